@@ -1,0 +1,1 @@
+"""Pure functions on frames and arrays: no Streamlit, no DuckDB, no files."""
