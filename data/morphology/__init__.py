@@ -1,0 +1,1 @@
+"""Readers of reconstructions: bytes in, a repaired `Tracing` out."""

@@ -1,0 +1,37 @@
+"""What a reader returns."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+UNDEFINED, SOMA, AXON, BASAL, APICAL = 0, 1, 2, 3, 4
+MAX_POINTS = 2_000_000
+
+
+class Contour(NamedTuple):
+    """A line drawn beside the cell. Its role is `pia`, `white_matter` or `other`."""
+
+    name: str
+    role: str
+    xyz: NDArray[np.float64]
+
+
+class Tracing(NamedTuple):
+    """Points in the file's own frame and units, depth first from the soma. A root's parent is -1.
+
+    `repairs` say what was changed, `notes` what is unusual but was left alone.
+    """
+
+    xyz: NDArray[np.float64]
+    radius: NDArray[np.float64]
+    kind: NDArray[np.int8]
+    parent: NDArray[np.int32]
+    contours: tuple[Contour, ...] = ()
+    repairs: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+def count_of(number: int, noun: str) -> str:
+    """`1 point`, `2 points`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
