@@ -1,0 +1,1 @@
+"""Persistence of reconstructions, distances between cells, and nearest neighbours."""
