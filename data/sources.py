@@ -1,4 +1,4 @@
-"""Files, folders and ZIPs as one stream of named files. Nothing is unpacked to disk; one file is in memory at a time."""
+"""Files, folders and ZIPs as one stream of named files, one at a time and with nothing unpacked to disk."""
 
 import os
 import zipfile

@@ -3,16 +3,23 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from data.errors import InputError
 from data.morphology.tracing import APICAL, AXON, SOMA, UNDEFINED, Tracing, count_of
 from data.morphology.walks import depth_first
 
 _FORK, _END = 5, 6
+_FARTHEST = 1e12
 _REACH = 2.0  # soma radii from its centre, within which a loose piece belongs to the soma
 
 
-def repair(tracing: Tracing) -> Tracing:
-    """Mend a forest without cycles, and say what was done. No cable is added, and no point moved or dropped."""
+def repair(tracing: Tracing, has_outline: bool = False) -> Tracing:
+    """Mend a forest without cycles, and say what was done. No cable is added, and no point moved or dropped.
+
+    `has_outline` tells that the format draws a soma as an outline, whose radii are only the width of the pen.
+    """
     xyz = tracing.xyz
+    if np.abs(xyz).max() > _FARTHEST or (tracing.radius > _FARTHEST).any():
+        raise InputError(f"a coordinate or radius is past the limit of {_FARTHEST:.0e}. Check the file's columns.")
     radius, kind, parent = tracing.radius.copy(), tracing.kind.copy(), tracing.parent.copy()
     repairs = list(tracing.repairs)
     if (unknown := ~(radius >= 0)).any():
@@ -20,11 +27,13 @@ def repair(tracing: Tracing) -> Tracing:
         repairs.append(f"set the negative or unknown radius of {count_of(unknown.sum(), 'point')} to 0")
     if (parent > np.arange(len(parent))).any():
         repairs.append("put parents before their children")
+    if has_outline and np.count_nonzero(kind == SOMA) >= 3:
+        radius[kind == SOMA] = 0
     if (kind == SOMA).any():
         repairs += _root_at_soma(xyz, radius, kind, parent)
     mended = _in_order(tracing._replace(radius=radius, kind=kind, parent=parent))
     repairs += _retype_forks_and_ends(mended.kind, mended.parent)
-    return mended._replace(repairs=tuple(repairs), notes=(*tracing.notes, *_oddities(mended)))
+    return mended._replace(repairs=tuple(repairs), notes=(*tracing.notes, *_oddities(mended, has_outline)))
 
 
 def _root_at_soma(
@@ -105,9 +114,9 @@ def _retype_forks_and_ends(kind: NDArray[np.int8], parent: NDArray[np.int32]) ->
     return [f"gave {count_of(changed, 'point')} typed as fork (5) or end (6) the parent's type"] if changed else []
 
 
-def _oddities(tracing: Tracing) -> list[str]:
+def _oddities(tracing: Tracing, has_outline: bool) -> list[str]:
     notes = []
-    size = np.count_nonzero(tracing.kind == SOMA)
+    size = 0 if has_outline else np.count_nonzero(tracing.kind == SOMA)
     if size > 3:
         forks = np.bincount(tracing.parent[tracing.kind == SOMA] + 1).max() > 1
         notes.append(f"the soma is a {'forked group' if forks else 'chain or outline'} of {size:,} points")

@@ -1,6 +1,5 @@
 """The SWC reader. Its errors name the line; the caller names the file."""
 
-import json
 import re
 
 import numpy as np
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 from data.errors import InputError
 from data.morphology.repair import repair
 from data.morphology.swc_scan import COLUMNS, scan
-from data.morphology.tracing import MAX_POINTS, SOMA, UNDEFINED, Tracing, count_of
+from data.morphology.tracing import MAX_POINTS, SOMA, UNDEFINED, Tracing, count_of, to_text
 from data.morphology.walks import find_cycle
 
 _NAMES = ("id", "type", "x", "y", "z", "radius", "parent")
@@ -57,16 +56,9 @@ def read_swc(content: bytes) -> Tracing:
     return repair(Tracing(rows[:, 2:5], rows[:, _RADIUS], kind.astype(np.int8), parent, repairs=tuple(repairs)))
 
 
-def to_text(content: bytes) -> str:
-    """Only names and comments can be other than ASCII, so a wrong letter changes no point."""
-    return content.decode(json.detect_encoding(content), errors="replace")
-
-
 def _plain_lines(content: bytes) -> bytes:
     """UTF-8 with every line ended by a line feed, and a row of column names blanked."""
     text = to_text(content).encode()
-    if b"\r" in text:
-        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     first = _FIRST_ROW.search(text)
     if heading := _HEADING.search(text, 0, first.start() if first else 0):
         text = text[: heading.start()] + text[heading.end() :]

@@ -1,5 +1,6 @@
-"""What a reader returns."""
+"""What the readers share."""
 
+import json
 from typing import NamedTuple
 
 import numpy as np
@@ -35,3 +36,9 @@ class Tracing(NamedTuple):
 def count_of(number: int, noun: str) -> str:
     """`1 point`, `2 points`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def to_text(content: bytes) -> str:
+    """The file with line feeds. Only names and comments can be other than ASCII, so a wrong letter moves no point."""
+    text = content.decode(json.detect_encoding(content), errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -1,0 +1,1 @@
+"""Whether a reconstruction can be trusted, and how it is set upright."""
