@@ -1,0 +1,1 @@
+"""Measures of a reconstruction: `catalogue` says what they are, and `measure` computes them."""
