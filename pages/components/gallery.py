@@ -1,0 +1,27 @@
+"""A grid of small pictures to click on."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import streamlit as st
+
+_HERE = Path(__file__)
+_gallery = st.components.v2.component(
+    "petilla_gallery", **{kind: _HERE.with_suffix(f".{kind}").read_text("utf-8") for kind in ("css", "js")}
+)
+
+
+class Card(NamedTuple):
+    """`picture` is a data URI. The texts are shown as they are."""
+
+    cell: str
+    picture: str | None
+    caption: str = ""
+    warning: str = ""
+
+
+def show_gallery(cards: Sequence[Card], *, key: str) -> str | None:
+    """Draw the cards, and return the cell that was just clicked."""
+    result = _gallery(key=key, data={"cards": [card._asdict() for card in cards]}, on_cell_change=lambda: None)
+    return result.get("cell")
