@@ -1,0 +1,1 @@
+"""Bayesian networks of how each rater's answers hang together."""
