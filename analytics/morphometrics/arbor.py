@@ -4,12 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from analytics.tree import APICAL, AXON, BASAL, SOMA, Tree
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
+Values = dict[str, ArrayLike]  # by the pattern that declares them
+
+SHORTEST = 1e-6  # µm: an arbor with less cable is empty
 
 
 class Arbor(NamedTuple):
@@ -27,14 +30,10 @@ class Arbor(NamedTuple):
     order: Indices  # centrifugal: 1 for a tree's first segment
     daughters: Indices  # how many
     origin: Indices  # the point at which each segment's tree starts
-
-    @property
-    def first(self) -> Indices:
-        return self.offset[:-1]
-
-    @property
-    def last(self) -> Indices:
-        return self.offset[1:] - 1
+    first: Indices  # each segment's first point
+    last: Indices
+    segment_length: Floats
+    total: np.float64
 
 
 def arbors(tree: Tree, centre: Floats) -> dict[str, Arbor]:
@@ -50,11 +49,13 @@ def arbors(tree: Tree, centre: Floats) -> dict[str, Arbor]:
     members = {"axon": tree.kind == AXON, "dendrite": (tree.kind == BASAL) | (tree.kind == APICAL), "cell": is_cable}
     found = {}
     for part, is_member in members.items():
-        points, offset, *links = _segments(parent, is_member)
-        pieces = length[points]
-        pieces[offset[:-1]] = 0
-        if pieces.any():
-            found[part] = Arbor(xyz.take(points, axis=0), radius[points], pieces, path[points], offset, *links)
+        points, offset, above, order, daughters, origin = _segments(parent, is_member)
+        pieces, first = length[points], offset[:-1]
+        pieces[first] = 0
+        if (total := pieces.sum()) > SHORTEST:
+            of_points = xyz.take(points, axis=0), radius[points], pieces, path[points]
+            of_segments = offset, above, order, daughters, origin, first, offset[1:] - 1, np.add.reduceat(pieces, first)
+            found[part] = Arbor(*of_points, *of_segments, total)
     return found
 
 
@@ -71,7 +72,7 @@ def _lengths(xyz: Floats, parent: Indices) -> tuple[Floats, Floats]:
 
 @njit(cache=True)
 def _segments(parent: Indices, is_member: NDArray[np.bool_]) -> tuple[Indices, ...]:
-    """The members' points segment by segment, then the `offset`, `parent`, `order`, `daughters` and `origin` of Arbor."""
+    """The members' points segment by segment, then Arbor's `offset`, `parent`, `order`, `daughters` and `origin`."""
     n = len(parent)
     children, child = np.zeros(n, np.int64), np.empty(n, np.int64)
     for i, p in enumerate(parent):

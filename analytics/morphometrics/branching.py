@@ -2,12 +2,9 @@
 
 import numpy as np
 from numba import njit
-from numpy.typing import ArrayLike
 
-from analytics.morphometrics.arbor import Arbor, Floats, Indices
+from analytics.morphometrics.arbor import Arbor, Floats, Indices, Values
 from analytics.morphometrics.declarations import LAST_ORDER, SPLINE_REACH
-
-Values = dict[str, ArrayLike]
 
 ORDERS = LAST_ORDER + 1
 # The slope at 0 of the least-squares cubic through the origin is a fixed weighting of evenly spaced samples.
@@ -18,21 +15,21 @@ _TANGENT_WEIGHTS = np.ascontiguousarray(np.linalg.pinv(_SAMPLES[:, None] ** np.a
 def branching_measures(arbor: Arbor) -> Values:
     """The values of these families, by pattern."""
     level = np.minimum(arbor.order, ORDERS) - 1
-    length = np.add.reduceat(arbor.length, arbor.first)
     daughters = np.flatnonzero((arbor.parent >= 0) & (arbor.daughters[arbor.parent] == 2))
     left, right = daughters[np.argsort(arbor.parent[daughters], kind="stable")].reshape(-1, 2).T.copy()
     return (
-        _counts(arbor, level, length)
+        _counts(arbor, level)
         | _thickness(arbor, left, right)
-        | _segments(arbor, level, length)
+        | _segments(arbor, level)
         | _vertices(arbor, level, left, right)
         | _angles(arbor, level, left, right)
     )
 
 
-def _counts(arbor: Arbor, level: Indices, length: Floats) -> Values:
+def _counts(arbor: Arbor, level: Indices) -> Values:
+    length = arbor.segment_length
     is_node = arbor.daughters > 0
-    total, trees, nodes = length.sum(), np.count_nonzero(arbor.parent < 0), np.count_nonzero(is_node)
+    total, trees, nodes = arbor.total, np.count_nonzero(arbor.parent < 0), np.count_nonzero(is_node)
     return {
         "total_length": total,
         "tree_count": trees,
@@ -60,13 +57,14 @@ def _thickness(arbor: Arbor, left: Indices, right: Indices) -> Values:
     return {
         "total_surface": surface,
         "total_volume": np.pi * (sides * radius).sum(),
-        "length_to_surface": arbor.length.sum() / surface,
+        "length_to_surface": arbor.total / surface,
         "mean_diameter": 2 * (radius.sum() - radius[first].sum()) / (len(radius) - len(first)),
         "rall_ratio": mean(rall),
     }
 
 
-def _segments(arbor: Arbor, level: Indices, length: Floats) -> Values:
+def _segments(arbor: Arbor, level: Indices) -> Values:
+    length = arbor.segment_length
     last, is_node = arbor.last, arbor.daughters > 0
     end = arbor.xyz[last]
     chord = norm(end - arbor.xyz[arbor.first])
@@ -104,11 +102,12 @@ def _angles(arbor: Arbor, level: Indices, left: Indices, right: Indices) -> Valu
     arriving = -_directions(arbor.xyz, arbor.length, arbor.last, arbor.first, _TANGENT_WEIGHTS)
     daughters = np.flatnonzero(arbor.parent >= 0)
     turns = _degrees(arriving, arbor.parent[daughters], leaving, daughters)
+    between = _degrees(leaving, left, leaving, right)
     by_order = np.array([_statistics(turn, level[daughters], ORDERS) for turn in turns])
     return {
         "{angle}_angle_{statistic}": by_order[..., -1],
         "{angle}_angle_{statistic}_order_{order}": by_order[..., :-1],
-        "{angle}_daughter_angle_{statistic}": [_summary(angle) for angle in _degrees(leaving, left, leaving, right)],
+        "{angle}_daughter_angle_{statistic}": np.array([_summary(angle) for angle in between]),
     }
 
 
@@ -135,7 +134,12 @@ def _statistics(values: Floats, group: Indices, groups: int) -> Floats:
 @njit(cache=True)
 def _sorted_statistics(values: Floats, ascending: Indices, group: Indices, groups: int) -> Floats:
     result, chosen = np.full((3, groups + 1), np.nan), np.empty(len(values))
+    is_held = np.zeros(groups + 1, np.bool_)
+    for g in group:
+        is_held[g] = is_held[groups] = True
     for g in range(groups + 1):
+        if not is_held[g]:
+            continue
         n, total, squares = 0, 0.0, 0.0
         for i in ascending:
             if (group[i] == g or g == groups) and np.isfinite(values[i]):

@@ -42,7 +42,7 @@ _MICROMETRES = {"": 1, "um": 1, "μm": 1, "micron": 1, "microns": 1, "mm": 1000}
 
 
 def placement(attributes: Mapping[str, str | None]) -> Placement:
-    """Read attributes such as `Soma depth (µm)` or `layer_thickness_mm`. Other units and non-numbers are passed over."""
+    """Read attributes such as `Soma depth (µm)` or `layer_thickness_mm`. Other units and non-numbers are ignored."""
     found: dict[str, float] = {}
     for name, text in sorted(attributes.items()):
         words = re.findall(r"[^\W_]+|%", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())

@@ -12,7 +12,9 @@ COLUMN_WIDTH = 300
 SHORT_TERMINAL, VERTICAL_DEGREES = 50, 30
 SPLINE_REACH = 20
 BOX_GRIDS = (2, 4, 8, 16, 32, 64)
-REACHES = (100, 200, 300, 400, 500)
+SAMPLE_STEP, CROWDING_CUBE = 5, 50
+PERCENTILES = (5, 25, 50, 75, 95)
+REACHES = (50, 100, 200, 300, 400, 500)
 SECTORS = 12
 PROFILE_STEP = 25
 _MAP_RISES = (25, 50, 75, 100, 150, 200, 250, 300, 400, 500, 600, 800, 1000)
@@ -57,6 +59,9 @@ AXES = {
     "extent": Axis({"width": "x", "height": "y", "depth": "z"}),
     "side": Axis({"below": "below", "above": "above"}, is_vertical=True),
     "reach": Axis(_numbers(REACHES)),
+    "end": Axis({"bottom": "lowest", "top": "highest"}, is_vertical=True),
+    "percent": Axis(_numbers(PERCENTILES)),
+    "level": Axis(_numbers(PERCENTILES), is_vertical=True),
     "sector": Axis({str(a + _SECTOR): f"{a} to {a + _SECTOR}" for a in range(0, 180, _SECTOR)}, is_vertical=True),
     "y": _heights(MAP_HEIGHTS),
     "x": Axis(_numbers(MAP_WIDTHS)),
@@ -207,6 +212,23 @@ MORPHOMETRICS = (
           "the cable runs along z only"),
         D("elongation", "ratio", "1 − least / greatest standard deviation of the cable in the x–y plane",
           "the cable runs along z only"),
+        D("axis_verticality", "ratio", "squared cosine between the vertical and the cable's long axis in the x–y plane",
+          "the cable spreads alike in all directions"),
+        D("height_skew", "ratio", "skewness of the cable's height", "the cable lies level", is_signed_height=True),
+        D("height_p{level}", "µm", "height above the soma under which {level}% of the cable lies",
+          is_signed_height=True),
+        D("side_p{percent}", "µm", "distance to either side of the soma within which {percent}% of the cable lies"),
+        D("distance_p{percent}", "µm", "distance from the soma's centre within which {percent}% of the cable lies"),
+        D("{end}_fifth_share", "share", "length in the {end} fifth of the arbor's height / total length"),
+        D("{end}_fifth_spread", "µm", "standard deviation along x of the cable in the {end} fifth of the height",
+          "too little cable lies there"),
+        D("crowding", "µm", f"mean over the cable of the length that shares its {CROWDING_CUBE} µm cube"),
+        D("curvature", "°/µm", f"turning per length, with segments walked in steps of up to {SAMPLE_STEP} µm",
+          f"no segment is over {2 * SAMPLE_STEP} µm long"),
+        D("vertical_share", "share", f"length of the pieces within {VERTICAL_DEGREES}° of vertical / total length"),
+        D("stem_verticality", "ratio",
+          "mean over the trees' first segments of the vertical / straight distance from the soma to their end",
+          "every first segment ends at the soma's centre"),
         D("verticality", "share", "vertical distance that the cable covers / total length"),
         D("ascent", "ratio", "(distance climbed − distance descended) / total length", is_signed_height=True),
         D("ending_height", "µm", "mean height of the endings above the soma", is_signed_height=True),
@@ -225,6 +247,8 @@ MORPHOMETRICS = (
         D("axon_dendrite_offset_sideways", "µm", "horizontal distance between the two centres of mass", NOT_BOTH),
         D("axon_dendrite_offset_relative", "ratio", "the offset / the axon's radius of gyration", NOT_BOTH),
         D("axon_dendrite_length_ratio", "ratio", "axonal length / dendritic length", NOT_BOTH),
+        D("axon_near_dendrites_share", "share",
+          "axon no farther from the soma than the dendrites reach / axonal length", NOT_BOTH),
         D("axon_{side}_dendrites_share", "share", "axon {side} every dendrite / axonal length", NOT_BOTH),
     ), is_of_arbor=False),
     Family("Soma", (

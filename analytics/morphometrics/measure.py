@@ -7,13 +7,16 @@ import numpy as np
 
 from analytics.errors import AnalysisError
 from analytics.morphometrics import soma
-from analytics.morphometrics.arbor import Floats, arbors
-from analytics.morphometrics.branching import Values, branching_measures
+from analytics.morphometrics.arbor import Floats, Values, arbors
+from analytics.morphometrics.branching import branching_measures
 from analytics.morphometrics.catalogue import MEASURES, blocks, fields
 from analytics.morphometrics.context import Context, depths, layer_bounds
-from analytics.morphometrics.declarations import AXES
+from analytics.morphometrics.declarations import AXES, SAMPLE_STEP
+from analytics.morphometrics.density import density_measures
+from analytics.morphometrics.hulls import hull_measures
 from analytics.morphometrics.layout import axon_against_dendrites, layout_measures
-from analytics.morphometrics.space import density_measures, space_measures
+from analytics.morphometrics.samples import resample
+from analytics.morphometrics.space import space_measures
 from analytics.tree import Tree
 
 FARTHEST = 1e12  # µm: beyond this a coordinate is a fault, and its powers could overflow
@@ -39,7 +42,7 @@ def measure(tree: Tree, context: Context = Context()) -> dict[str, Floats]:  # n
     for part, values in values_by_part.items():
         for pattern, value in values.items():
             source, stretch = _PLACES[part, pattern]
-            vectors[source][stretch] = value if stretch.stop - stretch.start == 1 else np.ravel(value)
+            vectors[source][stretch] = value.ravel() if isinstance(value, np.ndarray) else value
     for vector in vectors.values():
         vector[np.isinf(vector)] = np.nan
     return vectors
@@ -56,6 +59,7 @@ def _values(tree: Tree, context: Context) -> dict[str, Values]:
     if "axon" in parts and "dendrite" in parts:
         values[""] |= axon_against_dendrites(parts["axon"], parts["dendrite"])
     for part, arbor in parts.items():
-        space, _ = space_measures(arbor, arbor.xyz)
-        values[part] = branching_measures(arbor) | space | layout_measures(arbor, layer) | density_measures(arbor)
+        samples = resample(arbor, SAMPLE_STEP)
+        values[part] = branching_measures(arbor) | hull_measures(arbor) | space_measures(arbor, samples)
+        values[part] |= layout_measures(arbor, samples, layer) | density_measures(samples)
     return values

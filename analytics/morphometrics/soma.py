@@ -6,7 +6,6 @@ from collections import deque
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.morphometrics.hulls import convex_hull
 from analytics.tree import SOMA, Tree
 
 
@@ -55,16 +54,18 @@ def _line(points: list[int], parents: list[int]) -> list[int]:
 
 def _outline_measures(outline: NDArray[np.float64]) -> dict[str, float]:
     """The outline is seen along the axis that shows most of it: z, unless the cell was turned."""
+    from scipy.spatial import ConvexHull  # here, because those who only want `centre` need not pay for it
+
     outline = outline - outline.mean(axis=0)
     areas = np.abs(np.cross(outline, np.roll(outline, -1, axis=0)).sum(axis=0)) / 2
     area, points = float(areas.max()), np.delete(outline, areas.argmax(), axis=1)
-    hull = convex_hull(points)
-    if hull is None or area == 0:
-        return {}
     perimeter = float(np.linalg.norm(points - np.roll(points, 1, axis=0), axis=1).sum())
+    if area <= 1e-6 * perimeter**2:
+        return {}
+    hull = ConvexHull(points)
     corners = points[hull.vertices]
-    widest = float(np.linalg.norm(corners[:, None] - corners, axis=2).max())
-    narrowest = float(np.ptp(corners @ hull.equations[:, :2].T, axis=0).min())
+    widest = max(float(np.hypot(*(corners - corner).T).max()) for corner in corners)
+    narrowest = min(float(np.ptp(corners @ normal)) for normal in hull.equations[:, :2])
     roundness = 4 * area / (math.pi * widest**2)
     return {
         "soma_area": area,

@@ -1,66 +1,47 @@
-"""Measures of how an arbor fills space: extent, hulls, Sholl, box counting, fan-in and density."""
+"""Measures of how an arbor fills space: extent, Sholl, box counting and fan-in."""
 
 import numpy as np
 
 from analytics.morphometrics import cable
-from analytics.morphometrics.arbor import Arbor, Floats
-from analytics.morphometrics.branching import Values, norm
-from analytics.morphometrics.declarations import (
-    BOX_GRIDS,
-    MAP_HEIGHTS,
-    MAP_WIDTHS,
-    PROFILE_HEIGHTS,
-    PROFILE_STEP,
-    PROFILE_WIDTHS,
-    SECTORS,
-    SHOLL_SHELLS,
-    SHOLL_STEP,
-)
-from analytics.morphometrics.hulls import hull_sizes
+from analytics.morphometrics.arbor import Arbor, Floats, Values
+from analytics.morphometrics.branching import norm
+from analytics.morphometrics.declarations import BOX_GRIDS, SECTORS, SHOLL_SHELLS, SHOLL_STEP
+from analytics.morphometrics.samples import Samples, boxes, resample, sectors
 
 SPHERES = np.ones(3)
 FINE_STEP = 10  # µm: shells of 20, 50 and 100 µm are sums of these
 FARTHEST_SHELL = 200_000  # µm
 
+_CENTRAL_95 = np.array([0.025, 0.975])
+_GRIDS = np.array(BOX_GRIDS)
+_LOG_GRIDS = np.log(_GRIDS) - np.log(_GRIDS).mean()
+_SECTOR_BORDERS = np.cos(np.arange(1, SECTORS) * np.pi / SECTORS)
 
-def space_measures(arbor: Arbor, hull_points: Floats) -> tuple[Values, Floats]:
-    """The values of these families, by pattern, and the hull's corners. `hull_points` has the arbor's hull."""
+
+def space_measures(arbor: Arbor, samples: Samples) -> Values:
+    """The values of these families, by pattern."""
     distance = norm(arbor.xyz)
-    ascending = np.sort(arbor.xyz.T.copy(), axis=1)
-    hulls, corners = _hulls(arbor, hull_points)
-    values = _extent(arbor, distance, ascending) | hulls | _sholl(arbor, distance) | _fan_in(arbor)
-    return values | {"box_dimension": _box_dimension(arbor, ascending[:, 0], ascending[:, -1])}, corners
+    return _extent(arbor, samples, distance) | _sholl(arbor, distance) | _fan_in(arbor, samples)
 
 
-def _extent(arbor: Arbor, distance: Floats, ascending: Floats) -> Values:
-    total, piece = arbor.length.sum(), arbor.length[1:]
-    is_traced = np.ones(len(distance), bool)
-    is_traced[arbor.first[arbor.parent >= 0]] = False
-    traced = np.sort(arbor.xyz[is_traced].T.copy(), axis=1)
-    places = np.array([0.025, 0.975]) * (traced.shape[1] - 1)
-    below = places.astype(int)
-    low, high = (traced[:, below] + (places - below) * (traced[:, below + 1] - traced[:, below])).T
+def _extent(arbor: Arbor, samples: Samples, distance: Floats) -> Values:
+    ascending, repeats = arbor.xyz.T.copy(), arbor.first[arbor.parent >= 0]
+    ascending[:, repeats] = np.inf
+    ascending.sort(axis=1)
+    top = len(distance) - len(repeats) - 1
+    below, beyond = (_CENTRAL_95 * top).astype(int), (_CENTRAL_95 * top) % 1
+    central = ascending[:, below] * (1 - beyond) + ascending[:, below + 1] * beyond
+    low, high = ascending[:, 0], ascending[:, top]
     return {
-        "{extent}": high - low,
-        "full_{extent}": ascending[:, -1] - ascending[:, 0],
+        "{extent}": central[:, 1] - central[:, 0],
+        "full_{extent}": high - low,
         "max_euclidean_distance": distance.max(),
         "max_path_distance": arbor.path.max(),
-        "mean_euclidean_distance": (piece * (distance[1:] + distance[:-1])).sum() / (2 * total),
-        "mean_path_distance": (piece * (arbor.path[1:] - piece / 2)).sum() / total,
+        "mean_euclidean_distance": (samples.weight * norm(samples.xyz)).sum() / arbor.total,
+        "mean_path_distance": (arbor.segment_length * (arbor.path[arbor.last] - arbor.segment_length / 2)).sum()
+        / arbor.total,
+        "box_dimension": _box_dimension(arbor, low, high),
     }
-
-
-def _hulls(arbor: Arbor, points: Floats) -> tuple[Values, Floats]:
-    of_all, corners = hull_sizes(points)
-    of_endings, _ = hull_sizes(arbor.xyz[arbor.last[arbor.daughters == 0]])
-    area, perimeter, volume, surface = zip(of_all, of_endings, strict=True)
-    return {
-        "{hull}_area": area,
-        "{hull}_perimeter": perimeter,
-        "{hull}_volume": volume,
-        "{hull}_surface": surface,
-        "length_per_hull_area": arbor.length.sum() / area[0],
-    }, corners
 
 
 def sholl(arbor: Arbor, reach: float) -> tuple[Floats, Floats]:
@@ -80,15 +61,15 @@ def _sholl(arbor: Arbor, distance: Floats) -> Values:
     fine, crossings = sholl(arbor, max(distance.max(), SHOLL_STEP * SHOLL_SHELLS))
     length, by_50, by_100 = (pooled(fine, step) for step in (SHOLL_STEP, 50, 100))
     shell = np.minimum(distance[arbor.last] // SHOLL_STEP, SHOLL_SHELLS).astype(int)
-    is_node, total = arbor.daughters > 0, fine.sum()
+    is_node, total, peak = arbor.daughters > 0, arbor.total, crossings.argmax()
     sections = np.array([np.count_nonzero(shells > 1e-12 * total) for shells in (by_50, by_100)])
     return {
         "sholl_crossings_{radius}": crossings[:SHOLL_SHELLS],
         "sholl_endings_{shell}": np.bincount(shell, ~is_node, SHOLL_SHELLS + 1),
         "sholl_nodes_{shell}": np.bincount(shell, is_node, SHOLL_SHELLS + 1),
-        "sholl_length_{shell}": np.append(length[:SHOLL_SHELLS], length[SHOLL_SHELLS:].sum()),
-        "sholl_peak": crossings.max(),
-        "sholl_peak_radius": (crossings.argmax() + 1) * SHOLL_STEP if crossings.any() else np.nan,
+        "sholl_length_{shell}": np.add.reduceat(length, np.arange(SHOLL_SHELLS + 1)),
+        "sholl_peak": crossings[peak],
+        "sholl_peak_radius": (peak + 1) * SHOLL_STEP if crossings[peak] else np.nan,
         "sholl{step}_sections": sections,
         "sholl{step}_length_density": total / sections,
         "sholl{step}_node_density": np.count_nonzero(is_node) / sections,
@@ -99,46 +80,18 @@ def _sholl(arbor: Arbor, distance: Floats) -> Values:
 
 def _box_dimension(arbor: Arbor, low: Floats, high: Floats) -> float:
     """Each grid is the smallest that covers the arbor, and is centred on it, so that mirroring changes nothing."""
-    sides = (high - low).max() / np.array(BOX_GRIDS)
+    sides = (high - low).max() / _GRIDS
     shapes = np.maximum(np.ceil((high - low) / sides[:, None] - 1e-9), 1).astype(np.int64)
     corners = (low + high - shapes * sides[:, None]) / 2
-    held = [cable.boxes(arbor.xyz, arbor.length, *grid) for grid in zip(corners, sides, shapes, strict=True)]
-    scale = np.log(BOX_GRIDS) - np.log(BOX_GRIDS).mean()
-    return scale @ np.log(held) / (scale @ scale)
+    points = resample(arbor, sides[-1] / 4).xyz
+    held = [boxes(points, *grid) for grid in zip(corners, sides, shapes, strict=True)]
+    return _LOG_GRIDS @ np.log(held) / (_LOG_GRIDS @ _LOG_GRIDS)
 
 
-def fan_in_points(arbor: Arbor) -> tuple[Floats, Floats]:
-    """Each point's distance from the vertical axis through the soma, and its height."""
-    x, y, z = arbor.xyz.T
-    return np.sqrt(x * x + z * z), y
-
-
-def _fan_in(arbor: Arbor) -> Values:
-    out, up = fan_in_points(arbor)
-    length = np.sqrt(np.diff(out) ** 2 + np.diff(up) ** 2)[arbor.length[1:] > 0].sum()
-    total = arbor.length.sum()
+def _fan_in(arbor: Arbor, samples: Samples) -> Values:
+    length = cable.fan_in_length(arbor.xyz, arbor.length)
     return {
         "fan_in_length": length,
-        "torsion_ratio": total / length,
-        "fan_in_share_{sector}": cable.sectors(arbor.xyz, arbor.length, SECTORS) / total,
-    }
-
-
-def _coarsening(fine: tuple[int, ...], knots: tuple[int, ...]) -> Floats:
-    """The matrix that shares each fine knot's length linearly between the coarse knots around it."""
-    return np.array([np.interp(fine, knots, row) for row in np.eye(len(knots))])
-
-
-_TO_MAP_ROWS = _coarsening(PROFILE_HEIGHTS, MAP_HEIGHTS)
-_TO_MAP_COLUMNS = _coarsening(PROFILE_WIDTHS, MAP_WIDTHS).T
-
-
-def density_measures(arbor: Arbor) -> Values:
-    """The soma-centred map and profiles, each summing to 1."""
-    grid = cable.deposit(arbor.xyz, arbor.length, float(PROFILE_STEP), len(PROFILE_HEIGHTS), len(PROFILE_WIDTHS))
-    grid /= grid.sum()
-    return {
-        "density_y_{y}_x_{x}": _TO_MAP_ROWS @ grid @ _TO_MAP_COLUMNS,
-        "depth_profile_{height}": grid.sum(axis=1),
-        "side_profile_{width}": grid.sum(axis=0),
+        "torsion_ratio": arbor.total / length,
+        "fan_in_share_{sector}": sectors(samples.xyz, samples.weight, _SECTOR_BORDERS) / arbor.total,
     }
