@@ -1,0 +1,1 @@
+"""Supervised classification: targets, folds, models and scores."""

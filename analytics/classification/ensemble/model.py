@@ -1,0 +1,98 @@
+"""The ensemble: three regressions of the panel's vote shares, averaged and calibrated."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analytics.classification.ensemble.calibration import Calibration
+from analytics.classification.ensemble.forest import Forest
+from analytics.classification.ensemble.process import TUNING_CELLS, Process, Settings, squared_distances, tune
+from analytics.classification.ensemble.scaling import CommonWayUp, RankScale
+from analytics.classification.predictors import Predictors
+from analytics.classification.targets import Target
+
+
+class View(NamedTuple):
+    """The training cells as drawn, or turned to a common way up, and the kernel that suits them so."""
+
+    turn: CommonWayUp | None
+    values: NDArray[np.float64]
+    scale: RankScale
+    ranks: NDArray[np.float32]
+    settings: Settings
+
+
+class Ensemble:
+    """Everything here is learned from the training cells alone.
+
+    A broad process weighs whole families of measures, a focused process for each class weighs single measures by how
+    well they follow that class, and a forest finds thresholds and interactions. Columns are numeric.
+    """
+
+    def __init__(
+        self, training: Predictors, target: Target, groups: NDArray[np.intp], seed: int, *, either_way_up: bool = False
+    ) -> None:
+        voters = target.votes.sum(axis=1)
+        shares = target.votes / voters[:, None]
+        self.groups = np.unique(groups, return_inverse=True)[1]
+        self.view = _best_view(training, shares, voters, seed, either_way_up)
+        ranks, (weights, noise, _) = self.view.ranks, self.view.settings
+        trust = noise.min() / noise
+        self.broad = Process(ranks, shares, weights, noise)
+        self.focused = [
+            Process(ranks, shares[:, [column]], focus, noise)
+            for column, focus in enumerate(_focus(ranks, shares, trust, weights))
+        ]
+        chances = np.sqrt(weights) * ranks.var(axis=0, dtype=np.float64) + 1e-12
+        self.forest = Forest(ranks, shares, trust, chances, self.groups, seed)
+        # The focused weights have seen every training label, so only the other two can be held out honestly.
+        held_out = (self.broad.held_out(self.groups) + self.forest.held_out()) / 2
+        self.calibration = Calibration(held_out, target.labels)
+
+    def oriented(self, cells: Predictors) -> NDArray[np.float64]:
+        return self.view.turn(cells) if self.view.turn else cells.values
+
+    def ranks(self, cells: Predictors) -> NDArray[np.float32]:
+        return self.view.scale(self.oriented(cells))
+
+    def probabilities(self, ranks: NDArray) -> NDArray[np.float64]:
+        focused = np.hstack([process.predict(ranks) for process in self.focused])
+        return self.calibration((self.broad.predict(ranks) + focused + self.forest.predict(ranks)) / 3)
+
+    def contributions(self, ranks: NDArray, contrast: NDArray) -> NDArray[np.float64]:
+        """Cells by measures: what each measure adds to the log odds of each cell's `contrast` between classes."""
+        total = self.broad.contributions(ranks, contrast) + self.forest.contributions(ranks, contrast)
+        for column, process in enumerate(self.focused):
+            total += process.contributions(ranks, contrast[:, [column]])
+        return self.calibration.sharpness * total / 3
+
+    def distances(self, ranks: NDArray) -> NDArray[np.float64]:
+        """From each cell to each training cell, over the measures that tell the classes apart."""
+        weights = np.mean([process.weights for process in self.focused], axis=0)
+        return np.sqrt(squared_distances(ranks, self.view.ranks, weights))
+
+
+def _best_view(training: Predictors, shares: NDArray, voters: NDArray, seed: int, either_way_up: bool) -> View:
+    """The evidence decides whether the sign of y carries information."""
+    families = np.unique([column.family for column in training.columns], return_inverse=True)[1]
+    sample = np.sort(np.random.default_rng(seed).permutation(len(shares))[:TUNING_CELLS])
+
+    def view(turn: CommonWayUp | None) -> View:
+        values = turn(training) if turn else training.values
+        scale = RankScale(values)
+        ranks = scale(values)
+        return View(turn, values, scale, ranks, tune(ranks, families, shares, voters, sample))
+
+    if np.array_equal(training.values, training.flipped, equal_nan=True):
+        return view(None)
+    turned = view(CommonWayUp(training))
+    return turned if either_way_up else max(view(None), turned, key=lambda view: view.settings.evidence)
+
+
+def _focus(ranks: NDArray, shares: NDArray, trust: NDArray, weights: NDArray) -> NDArray[np.float32]:
+    """Classes by measures: the same total weight, shared out by squared correlation with each class."""
+    variances = ranks.var(axis=0, dtype=np.float64) + 1e-9
+    centred = (shares - np.average(shares, axis=0, weights=trust)) * trust[:, None]
+    focused = weights * ((centred.T @ ranks) ** 2 / variances + 1e-12)
+    return (focused * ((weights @ variances) / (focused @ variances))[:, None]).astype(np.float32)

@@ -1,0 +1,110 @@
+"""Gaussian-process regression of vote shares, with a length scale for each family of measures."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import cho_solve, lapack
+from scipy.optimize import minimize
+
+TUNING_CELLS = 400
+"""The few settings are estimated on at most this many cells; the fit itself uses all."""
+PRIOR_SPREAD = 1.0
+"""Standard deviation of each setting's logarithm around its starting value."""
+
+
+class Settings(NamedTuple):
+    """The kernel is exp(-Σ weight × difference²). Noise is relative to its amplitude."""
+
+    weights: NDArray[np.float32]
+    noise: NDArray[np.float64]
+    evidence: float
+    """Log posterior density of the settings, up to a constant: higher is a better account of the same shares."""
+
+
+class Process:
+    """A fitted process for one or more columns of shares."""
+
+    def __init__(self, ranks: NDArray, shares: NDArray, weights: NDArray, noise: NDArray) -> None:
+        self.ranks, self.weights = ranks, weights
+        self.mean = shares.mean(axis=0)
+        self.shares = shares
+        self.factor = np.linalg.cholesky(self._kernel(ranks) + np.diag(noise))
+        self.dual = cho_solve((self.factor, True), shares - self.mean, check_finite=False)
+
+    def predict(self, ranks: NDArray) -> NDArray[np.float64]:
+        return self.mean + self._kernel(ranks) @ self.dual
+
+    def held_out(self, groups: NDArray[np.intp]) -> NDArray[np.float64]:
+        """What each training cell would be given if its group were left out, in closed form."""
+        inverse = _inverse(self.factor)
+        residuals = self.dual / np.diag(inverse)[:, None]
+        for group in np.flatnonzero(np.bincount(groups) > 1):
+            rows = np.flatnonzero(groups == group)
+            residuals[rows] = np.linalg.solve(inverse[np.ix_(rows, rows)], self.dual[rows])
+        return self.shares - residuals
+
+    def contributions(self, ranks: NDArray, contrast: NDArray) -> NDArray[np.float64]:
+        """Cells by measures: to first order, what `contrast` · prediction would lose if the measure were typical."""
+        pull = self._kernel(ranks) * (contrast @ self.dual.T)
+        return self.weights * ranks * (2 * pull @ self.ranks - ranks * pull.sum(axis=1, keepdims=True))
+
+    def _kernel(self, ranks: NDArray) -> NDArray[np.float64]:
+        return np.exp(-squared_distances(ranks, self.ranks, self.weights))
+
+
+def squared_distances(a: NDArray, b: NDArray, weights: NDArray) -> NDArray[np.float64]:
+    scaled_a = a * np.sqrt(weights)
+    scaled_b = scaled_a if b is a else b * np.sqrt(weights)
+    lengths_a, lengths_b = (np.einsum("ij,ij->i", rows, rows).astype(np.float64) for rows in (scaled_a, scaled_b))
+    return np.maximum(lengths_a[:, None] + lengths_b - 2 * (scaled_a @ scaled_b.T), 0)
+
+
+def tune(ranks: NDArray, families: NDArray[np.intp], shares: NDArray, voters: NDArray, rows: NDArray) -> Settings:
+    """The most probable settings given the cells in `rows`. A cell's noise has a part that falls with its voters."""
+    count = families.max() + 1
+    unit = 1 / np.maximum(2 * np.bincount(families, ranks.var(axis=0)), 1e-3)
+    sample = ranks[rows]
+    distances = np.empty((count, len(rows) ** 2), np.float32)
+    for family in range(count):
+        block = sample[:, families == family]
+        distances[family] = squared_distances(block, block, np.float32(unit[family])).ravel()
+    centred = shares[rows] - shares[rows].mean(axis=0)
+    noise_parts = np.stack([np.ones(len(voters)), 1 / voters])
+    start = np.log([*[0.5 / count] * count, 0.1, 0.1])
+    found = minimize(
+        _cost,
+        start,
+        args=(start, distances, noise_parts[:, rows], centred),
+        jac=True,
+        method="L-BFGS-B",
+        bounds=[(value - 5, value + 5) for value in start],
+        options={"maxiter": 25, "ftol": 1e-4},
+    )
+    scales = np.exp(found.x)
+    return Settings((scales[:count] * unit)[families].astype(np.float32), scales[count:] @ noise_parts, -found.fun)
+
+
+def _cost(
+    logs: NDArray, start: NDArray, distances: NDArray, noise_parts: NDArray, centred: NDArray
+) -> tuple[float, NDArray]:
+    """Negative log posterior and its gradient, with the amplitude at its best value."""
+    cells, classes = centred.shape
+    outputs = max(classes - 1, 1)  # shares sum to one
+    scales, noises = np.split(np.exp(logs), [len(distances)])
+    kernel = np.exp(-(scales.astype(np.float32) @ distances)).reshape(cells, cells)
+    factor = np.linalg.cholesky(kernel + np.diag(noises @ noise_parts))
+    inverse = _inverse(factor)
+    dual = inverse @ centred
+    misfit = np.vdot(dual, centred) + 1e-12
+    slope = outputs / 2 * (inverse - cells / misfit * (dual @ dual.T))
+    by_scale = -scales * (distances @ (slope * kernel).astype(np.float32).ravel())
+    by_noise = noises * (noise_parts @ np.diag(slope))
+    away = (logs - start) / PRIOR_SPREAD
+    cost = outputs * (cells / 2 * np.log(misfit / (centred**2).sum().clip(1e-12)) + np.log(np.diag(factor)).sum())
+    return cost + away @ away / 2, np.concatenate([by_scale, by_noise]) + away / PRIOR_SPREAD
+
+
+def _inverse(factor: NDArray) -> NDArray[np.float64]:
+    lower = lapack.dpotri(factor, lower=True)[0]
+    return lower + np.tril(lower, -1).T
