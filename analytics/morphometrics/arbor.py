@@ -36,8 +36,13 @@ class Arbor(NamedTuple):
     total: np.float64
 
 
-def arbors(tree: Tree, centre: Floats) -> dict[str, Arbor]:
-    """The axon, the dendrites and the whole cell: those of them that have any length.
+def parts(kind: NDArray[np.int8]) -> dict[str, NDArray[np.bool_]]:
+    """Which points make the axon, the dendrites and the whole cell."""
+    return {"axon": kind == AXON, "dendrite": (kind == BASAL) | (kind == APICAL), "cell": kind != SOMA}
+
+
+def arbors(tree: Tree, centre: Floats, members: dict[str, NDArray[np.bool_]]) -> dict[str, Arbor]:
+    """The arbor of each set of `members` that has any length.
 
     A piece has the type of its far point, so an axon that leaves a dendrite starts on that dendrite.
     """
@@ -46,7 +51,6 @@ def arbors(tree: Tree, centre: Floats) -> dict[str, Arbor]:
     is_cable = tree.kind != SOMA
     parent = np.where(is_cable & is_cable[tree.parent], tree.parent, -1).astype(np.int64)
     length, path = _lengths(xyz, parent)
-    members = {"axon": tree.kind == AXON, "dendrite": (tree.kind == BASAL) | (tree.kind == APICAL), "cell": is_cable}
     found = {}
     for part, is_member in members.items():
         points, offset, above, order, daughters, origin = _segments(parent, is_member)

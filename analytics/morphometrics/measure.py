@@ -7,7 +7,7 @@ import numpy as np
 
 from analytics.errors import AnalysisError
 from analytics.morphometrics import soma
-from analytics.morphometrics.arbor import Floats, Values, arbors
+from analytics.morphometrics.arbor import Floats, Values, arbors, parts
 from analytics.morphometrics.branching import branching_measures
 from analytics.morphometrics.catalogue import MEASURES, blocks, fields
 from analytics.morphometrics.context import Context, depths, layer_bounds
@@ -52,13 +52,13 @@ def _values(tree: Tree, context: Context) -> dict[str, Values]:
     centre = soma.centre(tree)
     depth, relative_depth = depths(context, centre)
     layer = layer_bounds(context.placement, depth)
-    parts = arbors(tree, centre)
+    found = arbors(tree, centre, parts(tree.kind))
     values: dict[str, Values] = {
         "": {**soma.soma_measures(tree), "soma_depth": depth, "soma_relative_depth": relative_depth}
     }
-    if "axon" in parts and "dendrite" in parts:
-        values[""] |= axon_against_dendrites(parts["axon"], parts["dendrite"])
-    for part, arbor in parts.items():
+    if "axon" in found and "dendrite" in found:
+        values[""] |= axon_against_dendrites(found["axon"], found["dendrite"])
+    for part, arbor in found.items():
         samples = resample(arbor, SAMPLE_STEP)
         values[part] = branching_measures(arbor) | hull_measures(arbor) | space_measures(arbor, samples)
         values[part] |= layout_measures(arbor, samples, layer) | density_measures(samples)

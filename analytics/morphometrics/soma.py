@@ -10,10 +10,12 @@ from analytics.tree import SOMA, Tree
 
 
 def centre(tree: Tree) -> NDArray[np.float64]:
-    """The mean of the soma's points. Without a soma, the root of the piece with the most points."""
-    is_soma = tree.kind == SOMA
-    if is_soma.any():
-        return tree.xyz[is_soma].mean(axis=0)
+    """The middle point of a three-point soma, else the mean of the soma's points, else the largest piece's root."""
+    points = np.flatnonzero(tree.kind == SOMA)
+    if len(points) == 3 and (tree.parent[points[1:]] == points[0]).all():
+        return tree.xyz[points[0]]
+    if len(points):
+        return tree.xyz[points].mean(axis=0)
     root = np.where(tree.parent < 0, np.arange(len(tree.parent)), tree.parent)
     while not np.array_equal(root, further := root[root]):
         root = further
