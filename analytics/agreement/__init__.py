@@ -1,0 +1,1 @@
+"""How far a panel agrees, where it does not, and what it most likely meant."""
