@@ -1,4 +1,4 @@
-"""What is to be predicted, in the paper's three settings: as it is, with types merged, and one type against the rest."""
+"""What is to be predicted, in the paper's three settings: as it is, merged, and one type against the rest."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace

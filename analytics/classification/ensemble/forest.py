@@ -19,7 +19,7 @@ class Forest:
         """`trust` weighs the cells, and `chances` says how often each measure is tried."""
         random = np.random.default_rng(seed)
         count = groups.max() + 1
-        self.ranks = ranks
+        self.ranks = np.ascontiguousarray(ranks)
         self.seen = (random.permuted(np.tile(np.arange(count), (TREES, 1)), axis=1) < GROWN_ON * count - 0.5)[:, groups]
         self.seen[~self.seen.any(axis=1)] = True
         draws = random.choice(len(chances), 1 << 16, p=chances / chances.sum())
@@ -32,11 +32,16 @@ class Forest:
 
     def held_out(self) -> NDArray[np.float64]:
         """What each training cell is given by the trees that did not see its group."""
-        return _average(np.ascontiguousarray(self.ranks), ~self.seen, *self.nodes)
+        return _average(self.ranks, ~self.seen, *self.nodes)
 
     def contributions(self, ranks: NDArray, contrast: NDArray) -> NDArray[np.float64]:
         """Cells by measures: how far the splits on each measure moved `contrast` · prediction."""
-        return _credit(np.ascontiguousarray(ranks), contrast, *self.nodes)
+        rows = zip(np.ascontiguousarray(ranks), contrast, strict=True)
+        return np.array([_credit(cell, *self.nodes) @ between for cell, between in rows])
+
+    def importance(self) -> NDArray[np.float64]:
+        """How far each measure moves the training cells' shares."""
+        return np.sum(sum(np.abs(_credit(cell, *self.nodes)) for cell in self.ranks), axis=1, dtype=np.float64)
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -159,18 +164,15 @@ def _average(
 
 
 @njit(cache=True, nogil=True)
-def _credit(
-    ranks: NDArray, contrast: NDArray, measure: NDArray, threshold: NDArray, child: NDArray, mean: NDArray
-) -> NDArray:
-    credit = np.zeros(ranks.shape)
+def _credit(ranks: NDArray, measure: NDArray, threshold: NDArray, child: NDArray, mean: NDArray) -> NDArray:
+    """Measures by classes: how far the splits on each measure moved one cell's shares."""
+    credit = np.zeros((len(ranks), mean.shape[2]), np.float32)
     for tree in range(len(child)):
-        for cell in range(len(ranks)):
-            node = 0
-            while child[tree, node]:
-                used = measure[tree, node]
-                below = child[tree, node] + (ranks[cell, used] > threshold[tree, node])
-                for column in range(mean.shape[2]):
-                    moved = mean[tree, below, column] - mean[tree, node, column]
-                    credit[cell, used] += contrast[cell, column] * moved / len(child)
-                node = below
-    return credit
+        node = 0
+        while child[tree, node]:
+            used = measure[tree, node]
+            below = child[tree, node] + (ranks[used] > threshold[tree, node])
+            for column in range(mean.shape[2]):
+                credit[used, column] += mean[tree, below, column] - mean[tree, node, column]
+            node = below
+    return credit / np.float32(len(child))

@@ -26,8 +26,8 @@ class View(NamedTuple):
 class Ensemble:
     """Everything here is learned from the training cells alone.
 
-    A broad process weighs whole families of measures, a focused process for each class weighs single measures by how
-    well they follow that class, and a forest finds thresholds and interactions. Columns are numeric.
+    A broad process weighs whole families of measures, a forest finds thresholds and interactions, and a focused
+    process weighs single measures by their importance in the forest. Columns are numeric.
     """
 
     def __init__(
@@ -38,14 +38,13 @@ class Ensemble:
         self.groups = np.unique(groups, return_inverse=True)[1]
         self.view = _best_view(training, shares, voters, seed, either_way_up)
         ranks, (weights, noise, _) = self.view.ranks, self.view.settings
-        trust = noise.min() / noise
+        variances = ranks.var(axis=0, dtype=np.float64) + 1e-9
         self.broad = Process(ranks, shares, weights, noise)
-        self.focused = [
-            Process(ranks, shares[:, [column]], focus, noise)
-            for column, focus in enumerate(_focus(ranks, shares, trust, weights))
-        ]
-        chances = np.sqrt(weights) * ranks.var(axis=0, dtype=np.float64) + 1e-12
-        self.forest = Forest(ranks, shares, trust, chances, self.groups, seed)
+        self.forest = Forest(ranks, shares, noise.min() / noise, np.sqrt(weights) * variances, self.groups, seed)
+        focus = self.forest.importance() ** 2 / variances + 1e-30
+        focus *= (weights @ variances) / (focus @ variances)
+        self.focused = Process(ranks, shares, focus.astype(np.float32), noise)
+        self.members = (self.broad, self.forest, self.focused)
         # The focused weights have seen every training label, so only the other two can be held out honestly.
         held_out = (self.broad.held_out(self.groups) + self.forest.held_out()) / 2
         self.calibration = Calibration(held_out, target.labels)
@@ -57,20 +56,16 @@ class Ensemble:
         return self.view.scale(self.oriented(cells))
 
     def probabilities(self, ranks: NDArray) -> NDArray[np.float64]:
-        focused = np.hstack([process.predict(ranks) for process in self.focused])
-        return self.calibration((self.broad.predict(ranks) + focused + self.forest.predict(ranks)) / 3)
+        return self.calibration(np.mean([member.predict(ranks) for member in self.members], axis=0))
 
     def contributions(self, ranks: NDArray, contrast: NDArray) -> NDArray[np.float64]:
         """Cells by measures: what each measure adds to the log odds of each cell's `contrast` between classes."""
-        total = self.broad.contributions(ranks, contrast) + self.forest.contributions(ranks, contrast)
-        for column, process in enumerate(self.focused):
-            total += process.contributions(ranks, contrast[:, [column]])
-        return self.calibration.sharpness * total / 3
+        each = [member.contributions(ranks, contrast) for member in self.members]
+        return self.calibration.sharpness * np.mean(each, axis=0)
 
     def distances(self, ranks: NDArray) -> NDArray[np.float64]:
         """From each cell to each training cell, over the measures that tell the classes apart."""
-        weights = np.mean([process.weights for process in self.focused], axis=0)
-        return np.sqrt(squared_distances(ranks, self.view.ranks, weights))
+        return np.sqrt(squared_distances(ranks, self.view.ranks, self.focused.weights))
 
 
 def _best_view(training: Predictors, shares: NDArray, voters: NDArray, seed: int, either_way_up: bool) -> View:
@@ -88,11 +83,3 @@ def _best_view(training: Predictors, shares: NDArray, voters: NDArray, seed: int
         return view(None)
     turned = view(CommonWayUp(training))
     return turned if either_way_up else max(view(None), turned, key=lambda view: view.settings.evidence)
-
-
-def _focus(ranks: NDArray, shares: NDArray, trust: NDArray, weights: NDArray) -> NDArray[np.float32]:
-    """Classes by measures: the same total weight, shared out by squared correlation with each class."""
-    variances = ranks.var(axis=0, dtype=np.float64) + 1e-9
-    centred = (shares - np.average(shares, axis=0, weights=trust)) * trust[:, None]
-    focused = weights * ((centred.T @ ranks) ** 2 / variances + 1e-12)
-    return (focused * ((weights @ variances) / (focused @ variances))[:, None]).astype(np.float32)
