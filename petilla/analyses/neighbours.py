@@ -1,0 +1,2 @@
+def defaults(study):
+    return []

@@ -1,0 +1,1 @@
+"""Charts that both the pages and the report draw, free of Streamlit."""

@@ -1,0 +1,57 @@
+"""The `petilla` command."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from petilla import __version__
+from petilla.commands import (
+    agreement,
+    classification,
+    clusters,
+    measurements,
+    morphologies,
+    networks,
+    recordings,
+    serve,
+    similarity,
+    study,
+    tables,
+)
+
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+imports = typer.Typer(no_args_is_help=True, help="Add data to a study, creating the study if need be.")
+
+for importer in (tables, morphologies, recordings, measurements):
+    imports.add_typer(importer.imports)
+app.add_typer(imports, name="import")
+for topic in (serve, study, agreement, clusters, networks, classification, similarity, morphologies):
+    app.add_typer(topic.commands)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def petilla(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """A workbench for deciding what type a neuron is."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command. A refusal is one message on standard error, and exit status 1."""
+    try:
+        app(arguments, prog_name="petilla")
+    except Exception as error:
+        from petilla import progress
+        from petilla.errors import REFUSALS
+
+        if not isinstance(error, REFUSALS):
+            raise
+        progress.note(f"Error: {error}")
+        sys.exit(1)

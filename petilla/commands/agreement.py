@@ -1,0 +1,5 @@
+"""Agreement and consensus on the command line."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Classifying and predicting on the command line."""
+
+import typer
+
+commands = typer.Typer()

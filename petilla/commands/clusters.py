@@ -1,0 +1,5 @@
+"""Clustering on the command line."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Feature tables on the command line."""
+
+import typer
+
+imports = typer.Typer()

@@ -1,0 +1,6 @@
+"""Reconstructions on the command line."""
+
+import typer
+
+commands = typer.Typer()
+imports = typer.Typer()

@@ -1,0 +1,5 @@
+"""Raters' networks on the command line."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,31 @@
+"""The arguments and options that commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+
+
+StudyPath = Annotated[Path, typer.Argument(metavar="STUDY", help="The study file.", dir_okay=False)]
+TableFile = Annotated[
+    Path, typer.Argument(metavar="FILE", help="A CSV, TSV, gzip or XLSX table.", exists=True, dir_okay=False)
+]
+Sheet = Annotated[str | None, typer.Option("--sheet", help="The sheet to read, if the workbook has several tables.")]
+FormatOption = Annotated[Format, typer.Option("--format", help="How to print the table.", case_sensitive=False)]
+Seed = Annotated[int, typer.Option("--seed", help="Seed of the random numbers.", min=0, max=2**31 - 1)]
+Jobs = Annotated[
+    int,
+    typer.Option("--jobs", help="Processes to use; 0 or -1 for all cores.", min=-1, callback=lambda jobs: max(jobs, 0)),
+]
+
+
+def split(names: str | None) -> list[str]:
+    """The items of a comma-separated option."""
+    return [name.strip() for name in (names or "").split(",") if name.strip()]

@@ -1,0 +1,5 @@
+"""Recordings on the command line."""
+
+import typer
+
+imports = typer.Typer()

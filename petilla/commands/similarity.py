@@ -1,0 +1,5 @@
+"""Nearest neighbours on the command line."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,58 @@
+"""Commands on a study as a whole."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from petilla.commands.options import Format, FormatOption, Jobs, Seed, StudyPath
+
+commands = typer.Typer()
+
+
+@commands.command()
+def analyse(
+    path: StudyPath,
+    only: Annotated[str | None, typer.Option(help="Run one analysis, as named in the table `runs`.")] = None,
+    parameters: Annotated[str, typer.Option(help="With --only: its parameters, as in the table `runs`.")] = "{}",
+    seed: Seed = 0,
+    jobs: Jobs = 0,
+    output_format: FormatOption = Format.table,
+) -> None:
+    """Run every analysis that the study's data allow, reusing the runs that are still current."""
+    import polars as pl
+
+    from petilla import runs
+    from petilla.analyses import ANALYSES
+    from petilla.commands.output import print_table
+    from petilla.names import match
+    from petilla.studies import open_study
+
+    study = open_study(path)
+    if only:
+        made = [runs.ensure(study, match(only, ANALYSES, "analysis"), json.loads(parameters), seed=seed, jobs=jobs)]
+    else:
+        made = runs.analyse(study, seed=seed, jobs=jobs)
+    table = study.read("runs.all").filter(pl.col("run").is_in([run.run for run in made]))
+    print_table(table.sort("run"), output_format)
+
+
+@commands.command()
+def sql(
+    path: StudyPath,
+    query: Annotated[str, typer.Argument(help="A query that reads.")],
+    output_format: FormatOption = Format.table,
+) -> None:
+    """Query the study's current data, whether or not a dashboard has it open."""
+    import os
+    from pathlib import Path
+    from tempfile import TemporaryDirectory
+
+    from petilla.commands.output import print_table
+    from petilla.studies import open_study
+    from queries.console import run_query
+
+    study = open_study(path)
+    with TemporaryDirectory() as scratch:
+        copy = study.publish(None if os.access(study.path.parent, os.W_OK) else Path(scratch, "copy.duckdb"))
+        print_table(run_query(copy, query), output_format)

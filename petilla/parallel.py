@@ -1,0 +1,58 @@
+"""The one way in which work is spread over processes."""
+
+import os
+import pickle
+import time
+from collections.abc import Callable, Iterable, Iterator, Sized
+from itertools import islice
+from typing import Any, TypeVar
+
+from petilla import progress
+
+R = TypeVar("R")
+
+# Starting workers costs about this long, so shorter work stays in this process.
+_WORTH_WORKERS_SECONDS = 4.0
+
+
+def _call(task: bytes) -> Any:
+    """Unpickled only here, after importing `petilla` has put Petilla's folders on the worker's path."""
+    function, arguments = pickle.loads(task)
+    return function(*arguments)
+
+
+def map_tasks(
+    function: Callable[..., R],
+    tasks: Iterable[tuple[Any, ...]],
+    *,
+    jobs: int,
+    description: str,
+    total: int | None = None,
+) -> Iterator[R]:
+    """Yield `function(*task)` for each task, in order, with progress. `jobs` is 0 for all cores.
+
+    `function` is a module-level function that does not touch the study. Tasks are drawn only as they are needed.
+    """
+    count = len(tasks) if isinstance(tasks, Sized) else total
+    return progress.track(_results(function, iter(tasks), count, jobs), description, count)
+
+
+def _results(function: Callable[..., R], tasks: Iterator[tuple[Any, ...]], count: int | None, jobs: int) -> Iterator[R]:
+    workers, busy = jobs or os.cpu_count() or 1, 0.0
+    for done, task in enumerate(tasks):
+        start = time.perf_counter()
+        result = function(*task)
+        busy += time.perf_counter() - start if done else 0  # The first task pays for imports and compiling.
+        yield result
+        ahead = busy / done * (count - done - 1) if count and done else busy
+        if workers > 1 and ahead > _WORTH_WORKERS_SECONDS:
+            break
+    else:
+        return
+
+    import joblib
+
+    with joblib.Parallel(workers, return_as="generator") as pool:
+        # joblib runs ahead of a slow consumer without bound, so it is given the tasks a window at a time.
+        while window := list(islice(tasks, 32 * workers)):
+            yield from pool(joblib.delayed(_call)(pickle.dumps((function, task))) for task in window)

@@ -1,0 +1,42 @@
+"""Finding and opening studies."""
+
+import os
+from pathlib import Path
+
+import polars as pl
+
+from petilla.analyses import ANALYSES
+from queries.statements import Call
+from queries.study import Study
+
+
+def revisions(study: Study) -> dict[str, int]:
+    """The revision of each kind of input. A kind that the study never had is absent, and counts as 0."""
+    return dict(study.read("study.revisions").iter_rows())
+
+
+def open_study(path: Path, *, create: bool = False) -> Study:
+    """Open a study and tell it this version's algorithms, so that runs made by other ones show as stale."""
+    study = Study.open(path, create=create)
+    known = revisions(study)
+    current = {f"algorithm:{name}": analysis.version for name, analysis in ANALYSES.items()}
+    changed = [(kind, version) for kind, version in current.items() if known.get(kind, version) != version]
+    if changed:
+        study.write(Call("runs.set_revisions", rows=pl.DataFrame(changed, ["input", "revision"], orient="row")))
+    return study
+
+
+def settings(study: Study) -> dict[str, str]:
+    return dict(study.read("study.settings").iter_rows())
+
+
+def studies_folder() -> Path:
+    return Path(os.environ.get("PETILLA_STUDIES", "studies")).resolve()
+
+
+def list_studies() -> dict[str, Path]:
+    """The studies that the dashboard offers, by name: the one given to `petilla serve`, or those in the folder."""
+    if served := os.environ.get("PETILLA_STUDY"):
+        return {Path(served).stem: Path(served)}
+    paths = sorted(studies_folder().glob("*.duckdb"))
+    return {path.stem: path for path in paths if not path.name.endswith(".readonly.duckdb")}

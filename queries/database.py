@@ -1,0 +1,143 @@
+"""An open study file, and the three operations on it: read, write and publish."""
+
+import threading
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+import polars as pl
+
+from queries import migrate
+from queries.errors import BusyError, StudyError
+from queries.statements import Call, literal
+
+# DuckDB 1.x clients, which R and many notebooks still have, cannot open a file in the default 2.0 format.
+_WRITABLE = "type duckdb, storage_version 'v1.1.0'"
+READ_ONLY = "type duckdb, read_only"
+
+
+def attach(path: Path, options: str) -> duckdb.DuckDBPyConnection:
+    """A new DuckDB instance with `path` as its database `study`. `connect(path)` would reuse a replaced file."""
+    connection = duckdb.connect(config={"autoinstall_known_extensions": False})
+    try:
+        connection.execute(f"set enable_progress_bar = false; attach {literal(path)} as study ({options}); use study")
+    except duckdb.Error as error:
+        connection.close()
+        if "set lock" in str(error) or "already open" in str(error):
+            raise BusyError(f"{path.name} is open in another program. Close it there, and try again.") from error
+        raise StudyError(f"{path.name} cannot be opened as a study. {error}") from error
+    return connection
+
+
+def copy_path(study: Path) -> Path:
+    return study.with_name(f"{study.stem}.readonly.duckdb")
+
+
+@contextmanager
+def _draft(target: Path) -> Iterator[Path]:
+    """A scratch name beside `target`, removed afterwards."""
+    draft = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.draft")
+    try:
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+        Path(f"{draft}.wal").unlink(missing_ok=True)
+
+
+def create(path: Path) -> None:
+    """Make an empty study, which appears under its name only once it is whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with _draft(path) as draft:
+        with attach(draft, _WRITABLE) as connection:
+            connection.begin()
+            migrate.migrate(connection, 0)
+            connection.commit()
+        if not path.exists():
+            draft.rename(path)
+
+
+def execute(cursor: duckdb.DuckDBPyConnection, call: Call) -> duckdb.DuckDBPyConnection:
+    """Run each statement of `call`, leaving the last one's result on the cursor."""
+    for name, frame in call.frames.items():
+        cursor.register(name, frame)
+    for statement in cursor.extract_statements(call.sql):
+        cursor.execute(statement, {name: call.parameters[name] for name in statement.named_parameters})
+    return cursor
+
+
+class Database:
+    """Safe to share between threads: reads run side by side, writes one at a time."""
+
+    def __init__(self, path: Path, *, writable: bool) -> None:
+        self.path = path
+        self._connection = attach(path, _WRITABLE if writable else READ_ONLY)
+        self._writing = threading.Lock()
+        self._publishing = threading.Lock()
+
+    def close(self) -> None:
+        with self._publishing, self._writing:
+            self._connection.close()
+
+    @contextmanager
+    def _transaction(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        try:
+            with self._connection.cursor() as cursor:
+                cursor.execute("use study; begin")
+                yield cursor
+                cursor.commit()
+        except (duckdb.Error, OSError) as error:
+            # A guard in the SQL refuses with error('…'), which DuckDB reports as invalid input.
+            raise StudyError(f"{self.path.name}: {str(error).removeprefix('Invalid Input Error: ')}") from error
+
+    def read(self, call: Call) -> pl.DataFrame:
+        with self._transaction() as cursor:
+            for name, frame in call.frames.items():
+                cursor.register(name, frame)
+            (query,) = cursor.extract_statements(call.sql)
+            return cursor.sql(query, params={name: call.parameters[name] for name in query.named_parameters}).pl()
+
+    def write(self, calls: Sequence[Call], token: str) -> None:
+        """Apply all of `calls` or none. A token that was applied before is passed over, so a retry is safe."""
+        with self._writing, self._transaction() as cursor:
+            if execute(cursor, Call("study.begin_write", token=token)).fetchall() == [(0,)]:
+                return
+            for call in calls:
+                execute(cursor, call)
+                for name in call.frames:
+                    cursor.unregister(name)
+            if changed := sorted(set().union(*(call.changes for call in calls))):
+                execute(cursor, Call("study.revise", inputs=changed))
+
+    def upgrade(self) -> None:
+        with self._writing, self._transaction() as cursor:
+            migrate.migrate(cursor, execute(cursor, Call("study.format")).fetchall()[0][0])
+
+    def publish(self, target: Path) -> None:
+        """Bring the read-only copy at `target` up to date: every table outside the schemas `bulk` and `internal`."""
+        with self._publishing, _draft(target) as draft:
+            if self.read(Call("study.last_write")).item() == _published_write(target):
+                return
+            with self._transaction() as cursor:
+                cursor.execute(f"attach {literal(draft)} as published ({_WRITABLE})")
+            try:
+                with self._transaction() as cursor:
+                    execute(cursor, Call("study.copy_schema"))
+                    for (table,) in execute(cursor, Call("study.public_tables")).fetchall():
+                        execute(cursor, Call("study.copy_table", table=table))
+                    execute(cursor, Call("study.stamp_copy"))
+            finally:
+                with self._transaction() as cursor:
+                    cursor.execute("detach published")
+            draft.chmod(self.path.stat().st_mode & 0o444)
+            draft.replace(target)
+
+
+def _published_write(copy: Path) -> str | None:
+    """The last write that a copy holds, or None if there is no usable copy."""
+    try:
+        with attach(copy, READ_ONLY) as connection:
+            return str(execute(connection, Call("study.published_write")).fetchall()[0][0])
+    except (StudyError, duckdb.Error):
+        return None

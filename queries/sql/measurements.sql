@@ -1,0 +1,51 @@
+-- Measures and their values, stored as one vector per cell and source.
+
+-- name: sources
+-- reads: sources
+select source, count(*) as cells from measurement_vectors group by source order by source;
+
+-- name: choices
+select name
+from (select source as name, source, 1 as rank from measures union select name, source, 2 from measure_sets)
+where source in (select source from measurement_vectors)
+group by name
+order by min(rank), name;
+
+-- name: members
+select source, measure from measures where list_contains($names, source)
+union
+select source, measure from measure_sets where list_contains($names, name);
+
+-- name: catalogue
+-- reads: measurements:{source}
+select measure, unit, definition from measures where source = $source order by position;
+
+-- name: declare
+-- changes: measurements:{source}
+delete from measures where source = $source;
+insert into measures by name select $source as source, row_number() over () as position, * from catalogue;
+delete from measure_sets where source = $source;
+insert into measure_sets by name select $source as source, * from sets;
+
+-- name: store
+-- changes: measurements:{source}
+insert into revisions
+select 'sources', 1 where not exists (from measurement_vectors where source = $source)
+on conflict do update set revision = revision + 1;
+delete from measurement_vectors where source = $source and cell in (select cell from rows);
+insert into measurement_vectors by name select $source as source, * from rows;
+
+-- name: vectors
+-- reads: measurements:{source}
+select cell, vector from measurement_vectors where source = $source order by natural_key(cell), cell;
+
+-- name: of_measure
+-- reads: measurements:{source}
+select cell, value from measurements where source = $source and measure = $measure order by natural_key(cell), cell;
+
+-- name: of_cell
+select source, measure, value, unit, definition
+from measurements
+join measures using (source, measure)
+where cell = $cell
+order by source, position;
