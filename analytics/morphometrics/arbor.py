@@ -57,9 +57,21 @@ def arbors(tree: Tree, centre: Floats, members: dict[str, NDArray[np.bool_]]) ->
         pieces, first = length[points], offset[:-1]
         pieces[first] = 0
         if (total := pieces.sum()) > SHORTEST:
-            of_points = xyz.take(points, axis=0), radius[points], pieces, path[points]
-            of_segments = offset, above, order, daughters, origin, first, offset[1:] - 1, np.add.reduceat(pieces, first)
-            found[part] = Arbor(*of_points, *of_segments, total)
+            found[part] = Arbor(
+                xyz=xyz.take(points, axis=0),
+                radius=radius[points],
+                length=pieces,
+                path=path[points],
+                offset=offset,
+                parent=above,
+                order=order,
+                daughters=daughters,
+                origin=origin,
+                first=first,
+                last=offset[1:] - 1,
+                segment_length=np.add.reduceat(pieces, first),
+                total=total,
+            )
     return found
 
 

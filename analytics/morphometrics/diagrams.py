@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from analytics.morphometrics import soma
-from analytics.morphometrics.arbor import Arbor, Floats, arbors, parts
+from analytics.morphometrics.arbor import Arbor, Floats, Indices, arbors, parts
 from analytics.morphometrics.branching import endings_below, norm
 from analytics.morphometrics.declarations import SHOLL_STEP
 from analytics.morphometrics.space import pooled, sholl
@@ -34,8 +34,8 @@ def dendrogram(tree: Tree) -> pl.DataFrame:
     frames, rows = [], 0
     for name, arbor in _arbors(tree).items():
         endings = endings_below(arbor.parent, arbor.daughters)
-        row = rows + _first_rows(arbor, endings.tolist()) + (endings - 1) / 2
-        rows += np.count_nonzero(arbor.daughters == 0) + 1
+        row = rows + _first_rows(arbor, endings) + (endings - 1) / 2
+        rows += int(endings[arbor.parent < 0].sum()) + 1
         start, end, gap = arbor.path[arbor.first], arbor.path[arbor.last], np.full(len(row), np.nan)
         x = np.column_stack([start, start, end, gap])
         y = np.column_stack([np.where(arbor.parent < 0, row, row[arbor.parent]), row, row, gap])
@@ -60,7 +60,7 @@ def _arbors(tree: Tree) -> dict[str, Arbor]:
     return arbors(tree, soma.centre(tree), members)
 
 
-def _first_rows(arbor: Arbor, endings: list[int]) -> Floats:
+def _first_rows(arbor: Arbor, endings: Indices) -> Floats:
     """The row of each segment's first ending."""
     first, free = np.zeros(len(endings)), {-1: 0.0}
     for s in np.lexsort((endings, arbor.order)).tolist():

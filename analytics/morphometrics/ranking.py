@@ -32,7 +32,7 @@ def rank_measures(
     shuffles = np.random.default_rng(seed).permuted(np.tile(is_first, (SHUFFLES, 1)), axis=1)
     best_by_chance = np.sort(np.abs(shuffles @ ranks).max(axis=1, initial=0))
     table = {
-        "measure": pl.Series([names[column] for column in kept], dtype=pl.String),
+        "measure": pl.Series([names[column] for column in kept.tolist()], dtype=pl.String),
         "separation": 2 * np.abs(lead) / (len(first) * len(second)),
         "auc": 0.5 + lead / (counts[0] * counts[1])[kept],
         "p_value": (1 + SHUFFLES - np.searchsorted(best_by_chance, np.abs(lead))) / (1 + SHUFFLES),

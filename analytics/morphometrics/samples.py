@@ -22,7 +22,7 @@ class Samples(NamedTuple):
 def resample(arbor: Arbor, step: float) -> Samples:
     """Stretches of at most `step` µm."""
     step = max(step, arbor.total / MOST_SAMPLES)
-    counts = np.ceil(arbor.segment_length / step - 1e-9).astype(np.int64)
+    counts = np.ceil(arbor.segment_length / step * (1 - 1e-9)).astype(np.int64)
     return Samples(*_resample(arbor.xyz, arbor.length, arbor.offset, arbor.segment_length, counts, counts.sum()))
 
 
