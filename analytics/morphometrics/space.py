@@ -80,8 +80,8 @@ def _sholl(arbor: Arbor, distance: Floats) -> Values:
 
 def _box_dimension(arbor: Arbor, low: Floats, high: Floats) -> float:
     """Each grid is the smallest that covers the arbor, and is centred on it, so that mirroring changes nothing."""
-    sides = (high - low).max() / _GRIDS
-    shapes = np.maximum(np.ceil((high - low) / sides[:, None] - 1e-9), 1).astype(np.int64)
+    sides = (high - low).max() * (1 + 1e-7) / _GRIDS  # a hair wider, to keep the borders off a tracing's voxel lattice
+    shapes = np.maximum(np.ceil((high - low) / sides[:, None]), 1).astype(np.int64)
     corners = (low + high - shapes * sides[:, None]) / 2
     points = resample(arbor, sides[-1] / 4).xyz
     held = [boxes(points, *grid) for grid in zip(corners, sides, shapes, strict=True)]
