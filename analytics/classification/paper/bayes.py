@@ -1,7 +1,8 @@
 """Naive Bayes, with Gaussian or with discretised columns."""
 
 import numpy as np
-from scipy.special import ndtr, softmax
+from numba import njit
+from scipy.special import ndtr
 
 from analytics.classification.paper.base import PaperClassifier
 from analytics.classification.paper.discretise import MISSING, Bins
@@ -12,39 +13,36 @@ _LEAST_LIKELIHOOD = 1e-75
 _CONSTANT_PRECISION = 0.01
 
 
-class _Frequencies:
-    """Laplace-smoothed frequencies, by class, of the columns that have several intervals or categories."""
-
-    def __init__(self, training: Training, bins: Bins) -> None:
-        self.columns = np.flatnonzero(bins.sizes > 1)
-        self.bins = bins.take(self.columns)
-        sizes = self.bins.sizes
-        self.starts = (np.cumsum(sizes) - sizes)[:, None]
-        codes = self.bins.encode(training.values[self.columns])
-        slots = ((self.starts + codes) * training.n_classes + training.labels)[codes != MISSING]
-        counts = np.bincount(slots, minlength=sizes.sum() * training.n_classes).reshape(-1, training.n_classes) + 1
-        self.log_shares = np.log(counts / np.repeat(np.add.reduceat(counts, self.starts[:, 0]), sizes, axis=0))
-        self.log_prior = np.log(training.class_sizes + 1)
-
-    def log_joint(self, test: np.ndarray) -> np.ndarray:
-        codes = self.bins.encode(test[self.columns])
-        slots = (self.starts + codes).T
-        return self.log_prior + np.array(
-            [self.log_shares[own[known]].sum(axis=0) for own, known in zip(slots, codes.T != MISSING, strict=True)]
-        )
-
-
 class NBdis(PaperClassifier):
-    """Naive Bayes on Fayyad–Irani intervals."""
+    """Naive Bayes on Fayyad–Irani intervals, with Laplace's smoothing."""
 
     def _learn(self, training: Training) -> None:
-        self.frequencies_ = _Frequencies(training, training.bins[0])
+        self._count(training, training.bins[0])
+
+    def _count(self, training: Training, bins: Bins) -> None:
+        """Learn the frequencies, by class, of the columns that have several intervals or categories."""
+        self.divided_ = np.flatnonzero(bins.sizes > 1)
+        self.bins_ = bins.take(self.divided_)
+        sizes = self.bins_.sizes
+        self.starts_ = np.cumsum(sizes) - sizes
+        codes = self.bins_.encode(training.values[self.divided_])
+        slots = ((self.starts_[:, None] + codes) * training.n_classes + training.labels)[codes != MISSING]
+        counts = np.bincount(slots, minlength=sizes.sum() * training.n_classes).reshape(-1, training.n_classes) + 1
+        self.shares_ = counts / np.repeat(np.add.reduceat(counts, self.starts_), sizes, axis=0)
+
+    def _likelihoods(self, cell: np.ndarray) -> np.ndarray:
+        """(columns, classes) likelihoods of one cell's values, and NaN where a column says nothing."""
+        likelihoods = np.full((len(cell), self.training_.n_classes), np.nan)
+        codes = self.bins_.encode(cell[self.divided_, None])[:, 0]
+        likelihoods[self.divided_[codes != MISSING]] = self.shares_[(self.starts_ + codes)[codes != MISSING]]
+        return likelihoods
 
     def _weigh(self, test: np.ndarray) -> np.ndarray:
-        return softmax(self.frequencies_.log_joint(test), axis=1)
+        prior = self.training_.class_sizes + 1
+        return np.array([_multiply(prior / prior.sum(), self._likelihoods(cell)) for cell in test.T])
 
 
-class NB(PaperClassifier):
+class NB(NBdis):
     """Gaussian naive Bayes on values rounded to each column's precision, the mean gap between its distinct values.
 
     A likelihood is the Gaussian's mass over one step of precision, and a deviation is at least a sixth of a step.
@@ -52,7 +50,7 @@ class NB(PaperClassifier):
     """
 
     def _learn(self, training: Training) -> None:
-        self.frequencies_ = _Frequencies(training, Bins(np.empty((len(training.levels), 0)), training.levels))
+        self._count(training, Bins(np.empty((len(training.levels), 0)), training.levels))
         self.numeric_ = (training.levels == 0) & (training.distinct > 0)
         values, gaps = training.values[self.numeric_], training.distinct[self.numeric_] - 1
         low, high = extremes(values)
@@ -63,10 +61,25 @@ class NB(PaperClassifier):
         variances = [known_mean((own - mean[:, None]) ** 2) for own, mean in zip(by_class, self.means_, strict=True)]
         self.deviations_ = np.sqrt(variances).clip(1 / 6)
 
-    def _weigh(self, test: np.ndarray) -> np.ndarray:
-        log_joint = self.frequencies_.log_joint(test)
-        for cell, steps in enumerate(np.rint(test[self.numeric_].T / self.precision_)):
-            offset = steps - self.means_
-            mass = ndtr((offset + 0.5) / self.deviations_) - ndtr((offset - 0.5) / self.deviations_)
-            log_joint[cell] += np.nansum(np.log(mass.clip(_LEAST_LIKELIHOOD)), axis=1)
-        return softmax(log_joint, axis=1)
+    def _likelihoods(self, cell: np.ndarray) -> np.ndarray:
+        likelihoods = super()._likelihoods(cell)
+        offset = np.rint(cell[self.numeric_] / self.precision_) - self.means_
+        mass = ndtr((offset + 0.5) / self.deviations_) - ndtr((offset - 0.5) / self.deviations_)
+        likelihoods[self.numeric_] = mass.T
+        return likelihoods
+
+
+@njit(cache=True)
+def _multiply(weights: np.ndarray, likelihoods: np.ndarray) -> np.ndarray:
+    """Multiply the prior weights by each column's likelihoods in turn, rescaling so that the largest stays positive.
+
+    A class that falls hopelessly behind underflows to 0 for good. On thousands of columns that decides some cells
+    in Weka, and so in the paper: a sum of logarithms would give other answers.
+    """
+    for column in likelihoods:
+        if not np.isnan(column[0]):
+            for label in range(len(weights)):
+                weights[label] *= max(column[label], _LEAST_LIKELIHOOD)
+            if weights.max() < _LEAST_LIKELIHOOD:
+                weights *= 1 / _LEAST_LIKELIHOOD
+    return weights

@@ -87,7 +87,7 @@ def _best(
                 both = (running[stop] if sign else total) - (0 if sign == 1 else running[start])
                 gain = (both >> 32) * (logs[np.uint32(both >> 32)] - logs[np.uint32(both)] - before)
                 if gain > best_gain or (gain == best_gain and j == best[0] and start < best_start):
-                    best, best_gain, best_start = (j, sign, cell), gain, np.int64(start)
+                    best, best_gain, best_start = (j, sign, int(cell)), gain, int(start)
         if best_gain >= -before * len(hits):
             break  # All the hits and nothing else: no later column can gain more.
     return best

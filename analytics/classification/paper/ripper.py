@@ -83,7 +83,7 @@ class _OneClass:
         return rule
 
     def _prune(self, rule: Rule, pruning: np.ndarray, by_accuracy: bool) -> Rule:
-        """The shortest of the rule's best beginnings, by precision or by accuracy; all of it if none beats the prior."""
+        """The rule's best beginning, by precision or by accuracy, or all of it if none beats the class's share."""
         size, positives = self._count(pruning)
         best, best_worth, covered = rule, (positives + 1) / (size + 2), pruning
         for length, condition in enumerate(rule if size else (), 1):

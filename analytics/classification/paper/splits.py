@@ -249,7 +249,7 @@ def random_tree_votes(
                 elif entering.any():
                     below = follow_branch(values[j], threshold, branch, share, weights)
                     pending.append((below, entering, _scramble(seed ^ _scramble(np.uint64(branch)))))
-        for cell in np.flatnonzero(ending):
+        for reached in np.flatnonzero(ending):
             for label in range(n_classes):
-                votes[cell, label] += ending[cell] * by_class[label] / total
+                votes[reached, label] += ending[reached] * by_class[label] / total
     return votes
