@@ -63,6 +63,11 @@ class Sources:
     def __len__(self) -> int:
         return len(self._entries)
 
+    @property
+    def cells(self) -> list[str]:
+        """The cell that each file is named after, known before any is read."""
+        return [entry.file.cell for entry in self._entries]
+
     def __iter__(self) -> Iterator[SourceFile]:
         for (path, is_member), entries in groupby(self._entries, lambda entry: (entry.path, bool(entry.member))):
             if is_member:

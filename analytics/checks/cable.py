@@ -3,13 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from analytics.morphometrics import soma
 from analytics.tree import SOMA, Tree
-
-
-def soma_centre(tree: Tree) -> NDArray[np.float64]:
-    """The mean of the soma's points, or the first root where there is no soma."""
-    soma = tree.xyz[tree.kind == SOMA]
-    return soma.mean(axis=0) if len(soma) else tree.xyz[0]
 
 
 def soma_radius(tree: Tree) -> float:
@@ -17,7 +12,7 @@ def soma_radius(tree: Tree) -> float:
     is_soma = tree.kind == SOMA
     if not is_soma.any():
         return 0.0
-    spread = np.linalg.norm(tree.xyz[is_soma] - soma_centre(tree), axis=1).mean()
+    spread = np.linalg.norm(tree.xyz[is_soma] - soma.centre(tree), axis=1).mean()
     return float(max(spread, tree.radius[is_soma].max()))
 
 

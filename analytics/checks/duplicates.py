@@ -11,14 +11,15 @@ from numpy.typing import NDArray
 from analytics.checks.cable import is_tip, piece_lengths
 from analytics.tree import Tree
 
+FINGERPRINT_SIZE = 17
 FEWEST_TIPS = 10
 TOLERANCE = 0.005
-_QUANTILES = np.linspace(0, 1, 16)
+_QUANTILES = np.linspace(0, 1, FINGERPRINT_SIZE - 1)
 _FLAT = 1e-6  # an axis with a smaller share of the variance holds only rounding
 
 
 def fingerprint(tree: Tree) -> NDArray[np.float64]:
-    """17 numbers that copies of a tracing share to within `TOLERANCE`.
+    """Numbers that copies of a tracing share to within `TOLERANCE`.
 
     A few ends look alike under some affine map, so a tree with fewer than `FEWEST_TIPS` is known by its points'
     coordinates and its length instead: its copies may be moved, but not turned or scaled.

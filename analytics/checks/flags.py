@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from analytics.checks.cable import is_tip, piece_lengths, soma_radius
 from analytics.tree import APICAL, AXON, BASAL, SOMA, Tree
 
+VERSION = 1  # raise it when a rule changes, so that studies are checked again
 FLAGS = {
     "no_soma": "No soma",
     "no_axon": "No axon",
@@ -44,7 +45,7 @@ def find_flags(tree: Tree) -> list[tuple[str, str]]:
 
 def _missing_parts(tree: Tree, lengths: NDArray[np.float64], arbors: dict[str, NDArray[np.bool_]]) -> _Found:
     if not (tree.kind == SOMA).any():
-        yield "no_soma", "no point is soma, so distances are taken from the first root"
+        yield "no_soma", "no point is soma, so distances are taken from the root"
     if not arbors["axon"].any():
         yield "no_axon", "the axon is empty"
     elif (length := lengths[arbors["axon"]].sum()) < STUB_UM:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.checks.cable import soma_centre
 from analytics.errors import AnalysisError
+from analytics.morphometrics import soma
 from analytics.tree import Tree
 
 # Rotations, never mirror images, that take the named axis to +y.
@@ -58,5 +58,5 @@ class Transform:
         if self.turn % 360 == 0:
             return moved
         cos, sin = (round(function(math.radians(self.turn)), 15) for function in (math.cos, math.sin))
-        pivot = upright @ soma_centre(tree)
+        pivot = upright @ soma.centre(tree)
         return (moved - pivot) @ np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]]) + pivot

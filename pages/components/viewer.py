@@ -9,7 +9,8 @@ import numpy as np
 import streamlit as st
 from numpy.typing import NDArray
 
-from analytics.checks.cable import soma_centre, soma_radius
+from analytics.checks.cable import soma_radius
+from analytics.morphometrics import soma
 from analytics.tree import SOMA, Tree
 from petilla.charts.cell import COLOURS, data_uri, strokes
 
@@ -29,7 +30,7 @@ def show_tree(
     height: int = 560,
 ) -> None:
     """Draw a reconstruction. `grid` (100 µm) and `column` (300 µm wide) say how those switches start."""
-    centre = soma_centre(tree)
+    centre = soma.centre(tree)
     _show(
         key,
         height,

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from analytics.checks.cable import soma_centre, soma_radius
+from analytics.checks.cable import soma_radius
+from analytics.morphometrics import soma
 from analytics.tree import APICAL, AXON, BASAL, SOMA, Tree
 
 # In drawing order. Each can be told from the others, and seen on white and on black.
@@ -23,7 +24,7 @@ def strokes(tree: Tree) -> dict[str, NDArray[np.float32]]:
     A very large cell is thinned between its forks.
     """
     part = np.select([tree.kind == AXON, np.isin(tree.kind, (BASAL, APICAL)), tree.kind == SOMA], [1, 2, 3], 0)
-    xyz = np.vstack([tree.xyz - soma_centre(tree), np.full(3, np.nan)]).astype(np.float32)
+    xyz = np.vstack([tree.xyz - soma.centre(tree), np.full(3, np.nan)]).astype(np.float32)
     lift = len(tree.parent)
     start = np.where((tree.kind != SOMA) & (tree.kind[tree.parent] == SOMA), lift + 1, tree.parent)
     xyz = np.vstack([xyz, np.zeros(3, np.float32)])  # stems are drawn from the soma's centre
@@ -44,7 +45,7 @@ def thumbnail(tree: Tree, size: int = 240) -> bytes:
     """A square PNG of the cell from the front, with a scale bar, on a clear background."""
     side = size * _OVERSAMPLING
     lines, radius = strokes(tree), soma_radius(tree)
-    flat = (tree.xyz - soma_centre(tree))[:, :2].T
+    flat = (tree.xyz - soma.centre(tree))[:, :2].T
     low, high = np.minimum([axis.min() for axis in flat], -radius), np.maximum([axis.max() for axis in flat], radius)
     extent = (high - low).max() or 1.0
     zoom = 0.86 * side / extent

@@ -8,6 +8,7 @@ from data.cell_tables import read_cell_table
 from data.spelling import heading_key
 from data.tables import refuse
 from petilla.imports.record import ImportRecord, Plan, resolve_cells, study_or_blank, summary
+from petilla.measuring import remeasure
 from petilla.names import listed
 from queries.statements import Call, append
 from queries.study import Study
@@ -90,4 +91,4 @@ def plan_cells(
         aliases=table.names["alias"].count() or None,
         cells_joined_by_alias=moved or None,
     )
-    return Plan(path, writes, facts, attributes)
+    return Plan(path, writes, facts, attributes, remeasure)
