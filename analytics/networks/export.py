@@ -61,7 +61,7 @@ def identifiers(names: Sequence[str]) -> list[str]:
         plain = re.sub(r"[^A-Za-z0-9]", "_", unaccented)
         if not plain[:1].isalpha() or plain in BIF_KEYWORDS:
             plain = f"x_{plain}"
-        while plain in taken:
+        while plain.lower() in map(str.lower, taken):
             plain += "_"
         taken.append(plain)
     return taken

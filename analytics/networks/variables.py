@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from analytics.ratings import Feature
+
 Codes = NDArray[np.int64]
 
 MISSING = "Missing"
@@ -25,23 +27,21 @@ class Variables:
     conditions: tuple[Mapping[int, Collection[int]], ...]
 
     @classmethod
-    def from_scheme(
-        cls, categories: Mapping[str, Sequence[str]], conditions: Mapping[str, Mapping[str, Collection[str]]]
-    ) -> "Variables":
+    def of(cls, features: Sequence[Feature]) -> "Variables":
         """States come from the scheme, not from what raters happened to answer."""
-        features = tuple(categories)
-        needs = tuple(
+        place = {feature.name: n for n, feature in enumerate(features)}
+        conditions = tuple(
             {
-                features.index(other): [categories[other].index(answer) for answer in answers]
-                for other, answers in conditions.get(feature, {}).items()
+                place[other]: [features[place[other]].categories.index(answer) for answer in answers]
+                for other, answers in feature.asked_if.items()
             }
             for feature in features
         )
         states = tuple(
-            (*names, _missing_name(names)) if need else tuple(names)
-            for names, need in zip(categories.values(), needs, strict=True)
+            (*feature.categories, _missing_name(feature.categories)) if feature.asked_if else feature.categories
+            for feature in features
         )
-        return cls(features, states, needs)
+        return cls(tuple(place), states, conditions)
 
     @property
     def sizes(self) -> Codes:

@@ -12,6 +12,7 @@ SUMMARIES = (
     ("total", "µm", "Sum of the pairs' lengths"),
     ("longest", "µm", "Length of the longest pair"),
     ("median", "µm", "Median length of the pairs"),
+    ("reach", "µm", "Greatest birth or death"),
     ("entropy", "nat", "Entropy of the pairs' shares of their total length"),
 )
 

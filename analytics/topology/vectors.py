@@ -1,7 +1,5 @@
 """Diagrams as vectors and images."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numba import njit
 
@@ -30,7 +28,7 @@ def _stored_values(pairs: Floats, grid: Floats) -> Floats:
     lengths = pair_lengths(pairs)
     shares = lengths / lengths.sum()
     median = (lengths[len(lengths) // 2] + lengths[(len(lengths) - 1) // 2]) / 2
-    summaries = [len(pairs), lengths.sum(), lengths[0], median, 0.0 - shares @ np.log(shares)]
+    summaries = [len(pairs), lengths.sum(), lengths[0], median, pairs.max(), 0.0 - shares @ np.log(shares)]
     return np.concatenate([summaries, _sum_gaussians(np.minimum(pairs[:, 0], grid[-1]), lengths, grid, SIGMA_UM)])
 
 
@@ -39,9 +37,9 @@ def pair_lengths(pairs: Floats) -> Floats:
     return np.abs(pairs[:, 0] - pairs[:, 1])
 
 
-def study_grid(diagrams: Sequence[Floats]) -> Floats:
-    """Li et al.'s sampling points: evenly spaced over all the diagrams' values."""
-    return np.linspace(0.0, max(pairs.max(initial=0.0) for pairs in diagrams), PAPER_SAMPLES)
+def paper_grid(reach: float) -> Floats:
+    """Li et al.'s sampling points, given the greatest value in any of the study's diagrams."""
+    return np.linspace(0.0, reach, PAPER_SAMPLES)
 
 
 def persistence_vector(pairs: Floats, grid: Floats) -> Floats:

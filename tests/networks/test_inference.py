@@ -11,6 +11,7 @@ from analytics.networks import schools
 from analytics.networks.inference import posteriors
 from analytics.networks.network import Network
 from analytics.networks.variables import Variables
+from analytics.ratings import Feature
 
 SIZES = np.array([2, 3, 2, 4, 3])
 STATES = list(itertools.product(*map(range, SIZES)))
@@ -89,8 +90,8 @@ def test_exports_keep_the_distribution_under_awkward_names(tmp_path):
     from analytics.networks.export import identifiers, to_bif, to_xdsl
 
     features = ["cell type", "cell-type", "1st <look>", "table", "größe"]
-    variables = Variables.from_scheme(
-        {f: ["a, b", "a; b", "2", "?"][:n] for f, n in zip(features, SIZES, strict=True)}, {}
+    variables = Variables.of(
+        [Feature(f, ("a, b", "a; b", "2", "?")[:n], False, {}) for f, n in zip(features, SIZES, strict=True)]
     )
     network, ids = random_network(5), identifiers(features)
     xdsl = to_xdsl(network, variables)

@@ -9,10 +9,11 @@ import pytest
 from analytics.networks.network import Network, parents_of
 from analytics.networks.search import MAX_TABLE_ENTRIES, Sample, arc_confidence, learn
 from analytics.networks.variables import Variables
+from analytics.ratings import Feature
 
 
 def plain(*sizes):
-    return Variables.from_scheme({f"q{n}": [str(c) for c in range(size)] for n, size in enumerate(sizes)}, {})
+    return Variables.of([Feature(f"q{n}", tuple(map(str, range(size))), False, {}) for n, size in enumerate(sizes)])
 
 
 def k2(rows, sizes, parents):

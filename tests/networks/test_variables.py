@@ -2,10 +2,15 @@ import numpy as np
 import pytest
 
 from analytics.networks.variables import Variables
+from analytics.ratings import Feature
 
-BIRDS = Variables.from_scheme(
-    {"seen": ["yes", "no"], "kind": ["gull", "crow", "Missing"], "age": ["young", "old"], "sky": ["clear", "grey"]},
-    {"kind": {"seen": ["yes"]}, "age": {"kind": ["gull"]}},
+BIRDS = Variables.of(
+    [
+        Feature("seen", ("yes", "no"), False, {}),
+        Feature("kind", ("gull", "crow", "Missing"), False, {"seen": ("yes",)}),
+        Feature("age", ("young", "old"), False, {"kind": ("gull",)}),
+        Feature("sky", ("clear", "grey"), False, {}),
+    ]
 )
 
 
