@@ -40,3 +40,8 @@ def list_studies() -> dict[str, Path]:
         return {Path(served).stem: Path(served)}
     paths = sorted(studies_folder().glob("*.duckdb"))
     return {path.stem: path for path in paths if not path.name.endswith(".readonly.duckdb")}
+
+
+def is_simulated(study: Study) -> bool:
+    """Whether any of the study's data were generated rather than observed."""
+    return bool(study.read("study.is_simulated").item())

@@ -54,3 +54,6 @@ set temp_directory = '';
 set enable_external_access = false;
 set disabled_filesystems = 'LocalFileSystem';
 set lock_configuration = true;
+
+-- name: is_simulated
+select count(*) > 0 from imports where is_simulated;
