@@ -1,0 +1,17 @@
+-- What the Morphometrics page reads besides whole vectors.
+
+-- name: measured_cells
+-- reads: measurements:{source}
+select cell from measurement_vectors where source = $source order by natural_key(cell), cell;
+
+-- name: stretch
+-- reads: measurements:{source}
+with stretch as (
+    select min(position) as first, max(position) as last
+    from measures
+    where source = $source and starts_with(measure, $prefix)
+)
+select cell, vector[first:last] as stretch
+from measurement_vectors
+cross join stretch
+where source = $source and vector[first] is not null;
