@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
-from analytics.agreement.answers import Answers
 from analytics.agreement.coefficients import size_weights, unweighted
+from analytics.agreement.poll import Poll
 
 BATCH = 1_000
 
@@ -22,7 +22,7 @@ class Redraw(NamedTuple):
     asked: float  # the chance that random answers to earlier questions lead to this one
 
 
-def redraw_of(feature: str, panel: Mapping[str, Answers], conditions: Conditions) -> Redraw:
+def redraw_of(feature: str, panel: Mapping[str, Poll], conditions: Conditions) -> Redraw:
     """Follow the feature's conditions back to the questions that everyone is asked."""
     required: dict[str, set[str]] = {}
     pending = [feature]
@@ -39,7 +39,7 @@ def redraw_of(feature: str, panel: Mapping[str, Answers], conditions: Conditions
 
 
 def p_values(
-    answers: Answers, observed: np.ndarray, draws: int, rng: np.random.Generator, redraw: Redraw | None = None
+    poll: Poll, observed: np.ndarray, draws: int, rng: np.random.Generator, redraw: Redraw | None = None
 ) -> np.ndarray:
     """One-sided p-values of the `unweighted` coefficients.
 
@@ -47,12 +47,12 @@ def p_values(
     test exact. With `redraw` it draws every answer anew, and with them whether the question is asked.
     """
     if redraw is None:
-        counts = answers.counts[answers.is_compared]
+        counts = poll.counts[poll.is_compared]
         slots = counts.sum(axis=1)
         totals = np.tile(np.append(counts.sum(axis=0), 0), (draws, 1))
     else:
         slots = redraw.slots
-        chances = redraw.asked * answers.counts.sum(axis=0) / len(answers.code)
+        chances = redraw.asked * poll.counts.sum(axis=0) / len(poll.code)
         totals = rng.multinomial(slots.sum(), np.append(chances, 1 - redraw.asked), size=draws)
     owner = np.repeat(np.arange(len(slots), dtype=np.uint32), slots)
     weights = size_weights(np.arange(slots.max() + 1))

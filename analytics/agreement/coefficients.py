@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analytics.agreement.answers import beyond_chance, ratio
+from analytics.agreement.poll import beyond_chance, ratio
 
 
 class Sums(NamedTuple):

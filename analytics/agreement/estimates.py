@@ -5,23 +5,23 @@ from collections.abc import Callable
 import numpy as np
 import polars as pl
 
-from analytics.agreement.answers import Answers, ratio
 from analytics.agreement.coefficients import OF_CATEGORY, OF_FEATURE, OF_ORDERED_FEATURE, cell_terms, unweighted
 from analytics.agreement.intervals import Estimate, estimate
+from analytics.agreement.poll import Poll, ratio
 
 FEWEST_CELLS = 20
 FEWEST_CARRIERS = 10
 
 
 def coefficient_table(
-    answers: Answers, rng: np.random.Generator, test: Callable[[np.ndarray], np.ndarray] | None = None
+    poll: Poll, seed: int | np.random.Generator, test: Callable[[np.ndarray], np.ndarray] | None = None
 ) -> pl.DataFrame:
     """A row per coefficient, the whole feature's first. `test` gives p-values for the unweighted ones."""
-    counts, frequency = answers.patterns
+    counts, frequency = poll.patterns
     cells = int(frequency.sum())
-    weighted = OF_ORDERED_FEATURE if answers.is_ordered else {}
+    weighted = OF_ORDERED_FEATURE if poll.is_ordered else {}
     rows: list[tuple[int | None, str]] = [(None, name) for name in OF_FEATURE]
-    rows += [(code, name) for code in range(len(answers.categories)) for name in OF_CATEGORY]
+    rows += [(code, name) for code in range(len(poll.categories)) for name in OF_CATEGORY]
     tested = len(rows)
     rows += [(None, name) for name in weighted]
     codes, names = zip(*rows, strict=True)
@@ -31,15 +31,15 @@ def coefficient_table(
         plain = unweighted(np.tensordot(weights, terms, 1))
         return np.column_stack([plain, *(formula(counts, weights) for formula in weighted.values())])
 
-    found = estimate(statistic, frequency, rng)
+    found = estimate(statistic, frequency, np.random.default_rng(seed))
     p_value = np.full(len(rows), np.nan)
     if cells < 2:
         found.value[np.array(names) != "observed_agreement"] = np.nan
     elif test:
         p_value[:tested] = test(found.value[:tested])
     notes = _notes(counts, frequency, codes, found)
-    table = answers.table(
-        category=answers.categories.gather(pl.Series(codes, dtype=pl.UInt32)),
+    table = poll.table(
+        category=poll.categories.gather(pl.Series(codes, dtype=pl.UInt32)),
         statistic=pl.Series(names),
         **found._asdict(),
         p_value=p_value,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analytics.agreement.answers import ratio
+from analytics.agreement.poll import ratio
 
 RESAMPLES = 2_000
 BATCH_ENTRIES = 2_000_000

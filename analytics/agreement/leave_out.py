@@ -4,23 +4,23 @@ import numba
 import numpy as np
 import polars as pl
 
-from analytics.agreement.answers import Answers
 from analytics.agreement.coefficients import Sums, cell_terms, pi_of, size_weights
+from analytics.agreement.poll import Poll
 from analytics.agreement.subsets import all_subsets, some_subsets
 
 RATER_COLUMNS = ("rater_a", "rater_b", "rater_c")
 SHORTLIST = 15
 
 
-def left_out_table(answers: Answers, rng: np.random.Generator) -> pl.DataFrame:
+def left_out_table(poll: Poll, rng: np.random.Generator) -> pl.DataFrame:
     """A row per set of the feature's raters.
 
     `selection` is `all` where every set of that size was tried. Otherwise it is `sampled`, or `shortlist` for the sets
     made of the raters who move pi most on their own, which a sample would miss.
     """
-    active = np.unique(answers.rater)
-    singles = pi_without(answers, active[:, None])
-    tables = [_rows(answers, active[:, None], singles, "all")]
+    active = np.unique(poll.rater)
+    singles = pi_without(poll, active[:, None])
+    tables = [_rows(poll, active[:, None], singles, "all")]
     for size in range(2, min(3, len(active) - 2) + 1):
         subsets, is_sample = some_subsets(len(active), size, rng)
         chosen = {"sampled" if is_sample else "all": active[subsets]}
@@ -29,22 +29,22 @@ def left_out_table(answers: Answers, rng: np.random.Generator) -> pl.DataFrame:
             ends = np.sort([ranked[:SHORTLIST], ranked[-SHORTLIST:]])
             shortlist = ends[:, all_subsets(SHORTLIST, size)].reshape(-1, size)
             chosen["shortlist"] = shortlist
-        tables += [_rows(answers, sets, pi_without(answers, sets), name) for name, sets in chosen.items()]
+        tables += [_rows(poll, sets, pi_without(poll, sets), name) for name, sets in chosen.items()]
     return pl.concat(tables).unique(RATER_COLUMNS, keep="first", maintain_order=True)
 
 
-def pi_without(answers: Answers, sets: np.ndarray) -> np.ndarray:
+def pi_without(poll: Poll, sets: np.ndarray) -> np.ndarray:
     """Pi without each row of raters. NaN where fewer than two cells, or only one category, would be left."""
-    counts, frequency = answers.patterns
+    counts, frequency = poll.patterns
     sums = Sums.of(np.tensordot(frequency, cell_terms(counts), 1))
-    order = np.argsort(answers.rater, kind="stable")
-    starts = np.searchsorted(answers.rater[order], np.arange(len(answers.raters) + 1))
-    sizes = answers.counts.sum(axis=1)
+    order = np.argsort(poll.rater, kind="stable")
+    starts = np.searchsorted(poll.rater[order], np.arange(len(poll.raters) + 1))
+    sizes = poll.counts.sum(axis=1)
     weights = Sums(*size_weights(np.arange(sizes.max(initial=0) + 1)).T.copy())
     left = _sums_without(
         np.ascontiguousarray(sets),
-        (starts, answers.cell[order], answers.code[order]),
-        (answers.counts.astype(float), sizes, (answers.counts * (answers.counts - 1.0)).sum(axis=1)),
+        (starts, poll.cell[order], poll.code[order]),
+        (poll.counts.astype(float), sizes, (poll.counts * (poll.counts - 1.0)).sum(axis=1)),
         (weights.share, weights.agreeing_share),
         np.append(sums.share, sums.agreeing_share.sum()),
     )
@@ -52,10 +52,10 @@ def pi_without(answers: Answers, sets: np.ndarray) -> np.ndarray:
     return np.where(share.sum(axis=1) > 1.5, pi_of(share, left[:, -1]), np.nan)
 
 
-def _rows(answers: Answers, sets: np.ndarray, pi: np.ndarray, selection: str) -> pl.DataFrame:
-    nobody = answers.raters.clear(len(sets))
-    names = [answers.raters.gather(column) for column in sets.T] + [nobody] * (3 - sets.shape[1])
-    table = answers.table(
+def _rows(poll: Poll, sets: np.ndarray, pi: np.ndarray, selection: str) -> pl.DataFrame:
+    nobody = poll.raters.clear(len(sets))
+    names = [poll.raters.gather(column) for column in sets.T] + [nobody] * (3 - sets.shape[1])
+    table = poll.table(
         left_out=np.full(len(sets), sets.shape[1]), **dict(zip(RATER_COLUMNS, names, strict=True)), fleiss_pi=pi
     )
     reason = pl.when(pl.col("fleiss_pi").is_null()).then(pl.lit("Fewer than two cells or categories are left."))

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from analytics.agreement.answers import JOINER, Answers, beyond_chance, ratio
 from analytics.agreement.coefficients import cell_agreement, pi_of
 from analytics.agreement.intervals import estimate
+from analytics.agreement.poll import JOINER, Poll, beyond_chance, ratio
 from analytics.agreement.subsets import all_subsets, some_subsets
 
 PROPOSED = 3
@@ -24,8 +24,8 @@ class Overlap(NamedTuple):
     expected: np.ndarray
 
     @classmethod
-    def of(cls, answers: Answers) -> "Overlap":
-        counts, frequency = answers.patterns
+    def of(cls, poll: Poll) -> "Overlap":
+        counts, frequency = poll.patterns
         sizes = counts.sum(axis=1)
         cells = frequency.sum() if frequency.sum() >= 2 else np.nan
         observed = _pair_counts(counts, frequency / (sizes * (sizes - 1))) / cells
@@ -43,49 +43,47 @@ class Overlap(NamedTuple):
         return Overlap(*(into @ matrix @ into.T for matrix in self))
 
 
-def confusion_table(answers: Answers) -> pl.DataFrame:
+def confusion_table(poll: Poll) -> pl.DataFrame:
     """When one rater says `category`, the share of the cell's other raters who say `other`, and that over chance."""
-    pairs = _pair_counts(*answers.patterns)
+    pairs = _pair_counts(*poll.patterns)
     share = ratio(pairs, pairs.sum(axis=1, keepdims=True))
     first, second = np.indices(pairs.shape).reshape(2, -1)
-    return answers.table(
-        category=answers.categories.gather(first),
-        other=answers.categories.gather(second),
+    return poll.table(
+        category=poll.categories.gather(first),
+        other=poll.categories.gather(second),
         pairs=pairs.ravel().astype(np.int64),
         share=share.ravel(),
         times_chance=ratio(share * pairs.sum(), pairs.sum(axis=0)).ravel(),
     )
 
 
-def merge_table(answers: Answers, rng: np.random.Generator) -> pl.DataFrame:
+def merge_table(poll: Poll, rng: np.random.Generator) -> pl.DataFrame:
     """Pi for every pair and triple of categories merged, short of merging them all."""
-    overlap, categories = Overlap.of(answers), len(answers.categories)
+    overlap, categories = Overlap.of(poll), len(poll.categories)
     pi = overlap.pi(UNMERGED)
     tables = []
     for size in (2, 3):
         sets, is_sample = some_subsets(categories if categories > size else 0, size, rng)
-        names = pl.select(pl.concat_str([answers.categories.gather(column) for column in sets.T], separator=JOINER))
+        names = pl.select(pl.concat_str([poll.categories.gather(column) for column in sets.T], separator=JOINER))
         merged = overlap.pi(sets)
-        table = answers.table(
-            merged=names.to_series(), size=np.full(len(sets), size), fleiss_pi=merged, gain=merged - pi
-        )
+        table = poll.table(merged=names.to_series(), size=np.full(len(sets), size), fleiss_pi=merged, gain=merged - pi)
         tables.append(table.with_columns(is_sampled=pl.lit(is_sample)))
     return pl.concat(tables)
 
 
-def proposal_table(answers: Answers, rng: np.random.Generator) -> pl.DataFrame:
+def proposal_table(poll: Poll, rng: np.random.Generator) -> pl.DataFrame:
     """The merges that raise pi most, with an interval on the gain from resamples shared by before and after.
 
     `kind` is `pair` or `triple` for the best single merges, and `step` for the path that keeps taking the best pair.
     """
-    overlap = Overlap.of(answers)
+    overlap = Overlap.of(poll)
     proposals = [
         (kind, place, [group])
         for kind, size in (("pair", 2), ("triple", 3))
-        for place, group in enumerate(_best(overlap, size, answers.is_ordered, rng), 1)
+        for place, group in enumerate(_best(overlap, size, poll.is_ordered, rng), 1)
     ]
-    proposals += [("step", place, groups) for place, groups in enumerate(_path(overlap, answers.is_ordered, rng), 1)]
-    counts, frequency = answers.patterns
+    proposals += [("step", place, groups) for place, groups in enumerate(_path(overlap, poll.is_ordered, rng), 1)]
+    counts, frequency = poll.patterns
     members = [_membership(groups, counts.shape[1]) for groups in ([], *(groups for *_, groups in proposals))]
     shares = counts / counts.sum(axis=1, keepdims=True)
     agreement = np.column_stack([cell_agreement(counts @ member) for member in members])
@@ -99,10 +97,10 @@ def proposal_table(answers: Answers, rng: np.random.Generator) -> pl.DataFrame:
         return values[:, 1:] - values[:, :1]
 
     gain, low, high = estimate(gains, frequency, rng) if proposals else np.empty((3, 0))
-    return answers.table(
+    return poll.table(
         kind=pl.Series([kind for kind, *_ in proposals], dtype=pl.String),
         place=np.array([place for _, place, _ in proposals], int),
-        merged=pl.Series(["; ".join(map(answers.name_of, groups)) for *_, groups in proposals], dtype=pl.String),
+        merged=pl.Series(["; ".join(map(poll.name_of, groups)) for *_, groups in proposals], dtype=pl.String),
         fleiss_pi=pis(frequency[None])[0, 1:],
         gain=gain,
         low=low,

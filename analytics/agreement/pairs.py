@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from analytics.agreement.answers import Answers, beyond_chance, ratio
+from analytics.agreement.poll import Poll, beyond_chance, ratio
 
 MOST_ROWS = 1_500_000
 NOTES = pl.Series(
@@ -32,34 +32,34 @@ def kappas(both: np.ndarray, first: np.ndarray, second: np.ndarray, cells: np.nd
     }
 
 
-def paired_raters(answers: Answers) -> np.ndarray:
+def paired_raters(poll: Poll) -> np.ndarray:
     """The raters whose pairs are listed: all, or the busiest where the table would pass `MOST_ROWS`."""
-    ratings = np.bincount(answers.rater, minlength=len(answers.raters))
-    busiest = np.argsort(-ratings, kind="stable")[: isqrt(2 * MOST_ROWS // len(_contrasts(answers)))]
+    ratings = np.bincount(poll.rater, minlength=len(poll.raters))
+    busiest = np.argsort(-ratings, kind="stable")[: isqrt(2 * MOST_ROWS // len(_contrasts(poll)))]
     return np.sort(busiest[ratings[busiest] > 0])
 
 
-def pair_table(answers: Answers) -> pl.DataFrame:
+def pair_table(poll: Poll) -> pl.DataFrame:
     """A row per category and pair of raters who share a cell. A binary feature has one row a pair, with no category."""
-    raters = paired_raters(answers)
+    raters = paired_raters(poll)
 
-    def indicator(ratings: Answers) -> sparse.csc_array:
-        shape = len(answers.cells), len(answers.raters)
+    def indicator(ratings: Poll) -> sparse.csc_array:
+        shape = len(poll.cells), len(poll.raters)
         return sparse.csc_array((np.ones(len(ratings.code)), (ratings.cell, ratings.rater)), shape)[:, raters]
 
-    rated = indicator(answers)
+    rated = indicator(poll)
     shared = (rated.T @ rated).toarray()
     a, b = np.nonzero(np.triu(shared, 1))
     cells = shared[a, b]
-    names = {"rater_a": answers.raters.gather(raters[a]), "rater_b": answers.raters.gather(raters[b])}
+    names = {"rater_a": poll.raters.gather(raters[a]), "rater_b": poll.raters.gather(raters[b])}
     tables = []
-    for code, category in enumerate(_contrasts(answers)):
-        chose = indicator(answers.keep(answers.code == code))
+    for code, category in enumerate(_contrasts(poll)):
+        chose = indicator(poll.keep(poll.code == code))
         margin = (chose.T @ rated).toarray()
         found = kappas((chose.T @ chose).toarray()[a, b], margin[a, b], margin[b, a], cells)
         undefined = sum(np.isnan(values).astype(int) for values in found.values())
         tables.append(
-            answers.table(
+            poll.table(
                 category=pl.repeat(category, len(a), dtype=pl.String, eager=True),
                 **names,
                 cells=cells.astype(np.int32),
@@ -70,5 +70,5 @@ def pair_table(answers: Answers) -> pl.DataFrame:
     return pl.concat(tables)
 
 
-def _contrasts(answers: Answers) -> list[str | None]:
-    return answers.categories.to_list() if len(answers.categories) > 2 else [None]
+def _contrasts(poll: Poll) -> list[str | None]:
+    return poll.categories.to_list() if len(poll.categories) > 2 else [None]

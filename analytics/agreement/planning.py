@@ -8,31 +8,31 @@ rater, and of two that share none. They are estimated without bias from the vote
 import numpy as np
 import polars as pl
 
-from analytics.agreement.answers import Answers, beyond_chance, ratio
 from analytics.agreement.intervals import Z
 from analytics.agreement.merges import Overlap
+from analytics.agreement.poll import Poll, beyond_chance, ratio
 
 RATERS = (2, 3, 5, 10, 20, 50)
 CELLS = (25, 50, 100, 200, 400, 800, 1600)
 FEWEST_CELLS = 10
 
 
-def planning_table(answers: Answers) -> pl.DataFrame:
+def planning_table(poll: Poll) -> pl.DataFrame:
     """The expected half-width of pi's 95% interval, by ratings per cell and number of cells.
 
     Foreseeing three raters takes cells that have three ratings, and any more takes cells that have four.
     """
     raters, cells = (grid.ravel() for grid in np.meshgrid(RATERS, CELLS, indexing="ij"))
-    same, touching, apart = _moments(answers)
+    same, touching, apart = _moments(poll)
     variance = 2 * same + np.where(raters > 2, 4 * (raters - 2) * touching, 0)
     variance += np.where(raters > 3, (raters - 2) * (raters - 3) * apart, 0)
     half_width = Z * np.sqrt(variance / (raters * (raters - 1)) / cells)
-    return answers.table(raters=raters, cells=cells, half_width=half_width).filter(pl.col("half_width") > 1e-9)
+    return poll.table(raters=raters, cells=cells, half_width=half_width).filter(pl.col("half_width") > 1e-9)
 
 
-def _moments(answers: Answers) -> list[float]:
-    counts, frequency = answers.patterns
-    overlap = Overlap.of(answers)
+def _moments(poll: Poll) -> list[float]:
+    counts, frequency = poll.patterns
+    overlap = Overlap.of(poll)
     prevalence, expected = overlap.observed.sum(axis=1), np.trace(overlap.expected)
     pi = beyond_chance(np.trace(overlap.observed), expected)
     score = ratio(np.eye(len(prevalence)) - (1 - pi) * (prevalence[:, None] + prevalence), 1 - expected)

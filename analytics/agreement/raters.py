@@ -3,35 +3,35 @@
 import numpy as np
 import polars as pl
 
-from analytics.agreement.answers import Answers, beyond_chance, cross_count, distinct_rows, ratio
 from analytics.agreement.coefficients import Sums, cell_agreement, cell_terms, fleiss_pi, observed_agreement
 from analytics.agreement.intervals import NORMAL, estimate
+from analytics.agreement.poll import Poll, beyond_chance, cross_count, distinct_rows, ratio
 
 UNUSUAL = 2.5  # robust standard deviations from the median rater
 
 
-def frequency_table(answers: Answers) -> pl.DataFrame:
+def frequency_table(poll: Poll) -> pl.DataFrame:
     """How often each category was chosen by the panel (no rater), then by each rater.
 
     `others_share` is the category's share among the other raters of the same cells, so that a rater who was dealt
     unusual cells does not look biased. `agreement` is the share of them who concur when this rater chooses it.
     """
-    raters, categories = len(answers.raters), len(answers.categories)
-    votes = cross_count(answers.rater, answers.code, (raters, categories))
-    compared = answers.keep(answers.is_compared[answers.cell])
-    others = answers.counts.sum(axis=1)[compared.cell] - 1
+    raters, categories = len(poll.raters), len(poll.categories)
+    votes = cross_count(poll.rater, poll.code, (raters, categories))
+    compared = poll.keep(poll.is_compared[poll.cell])
+    others = poll.counts.sum(axis=1)[compared.cell] - 1
     around, concurring = np.empty((2, raters, categories))
     for code in range(categories):
         is_own = compared.code == code
-        share = (answers.counts[compared.cell, code] - is_own) / others
+        share = (poll.counts[compared.cell, code] - is_own) / others
         around[:, code] = _mean_by_rater(compared, share)
         concurring[:, code] = _mean_by_rater(compared.keep(is_own), share[is_own])
     active = np.flatnonzero(votes.any(axis=1))
     votes = np.vstack([votes.sum(axis=0), votes[active]])
     blank = np.full(categories, np.nan)
-    return answers.table(
-        rater=pl.concat([answers.raters.clear(categories), answers.raters.gather(active.repeat(categories))]),
-        category=answers.categories.gather(np.tile(np.arange(categories), len(votes))),
+    return poll.table(
+        rater=pl.concat([poll.raters.clear(categories), poll.raters.gather(active.repeat(categories))]),
+        category=poll.categories.gather(np.tile(np.arange(categories), len(votes))),
         ratings=votes.ravel(),
         share=ratio(votes, votes.sum(axis=1, keepdims=True)).ravel(),
         others_share=np.append(blank, around[active]),
@@ -39,18 +39,18 @@ def frequency_table(answers: Answers) -> pl.DataFrame:
     )
 
 
-def profile_table(answers: Answers, pi: float, pi_without: np.ndarray) -> pl.DataFrame:
+def profile_table(poll: Poll, pi: float, pi_without: np.ndarray) -> pl.DataFrame:
     """A row per rater of the feature, in the order of `pi_without`.
 
     A rater is an outlier if pi rises without them, they agree with the others less than those do among themselves by
     more than luck (5% over all raters), and either effect is unusual in this panel.
     """
-    active = np.unique(answers.rater)
-    compared = answers.keep(answers.is_compared[answers.cell])
-    cells = np.bincount(compared.rater, minlength=len(answers.raters))[active]
-    others = answers.counts.sum(axis=1)[compared.cell] - 1
-    allies = answers.counts[compared.cell, compared.code] - 1
-    agreeing = (answers.counts * (answers.counts - 1)).sum(axis=1)[compared.cell]
+    active = np.unique(poll.rater)
+    compared = poll.keep(poll.is_compared[poll.cell])
+    cells = np.bincount(compared.rater, minlength=len(poll.raters))[active]
+    others = poll.counts.sum(axis=1)[compared.cell] - 1
+    allies = poll.counts[compared.cell, compared.code] - 1
+    agreeing = (poll.counts * (poll.counts - 1)).sum(axis=1)[compared.cell]
     own = allies / others
     among_others = ratio(agreeing - 2 * allies, others * (others - 1))
     among_others[others == 1] = own.sum() / max(len(own), 1)  # a lone colleague: the panel's usual agreement stands in
@@ -58,8 +58,8 @@ def profile_table(answers: Answers, pi: float, pi_without: np.ndarray) -> pl.Dat
     shortfall = others_agreement - agreement
     noise = np.sqrt(((among_others - own) ** 2).sum() / max(len(own), 1))
     is_clear = shortfall * np.sqrt(cells) > noise * NORMAL.inv_cdf(1 - 0.05 / max(len(active), 1))
-    return answers.table(
-        rater=answers.raters.gather(active),
+    return poll.table(
+        rater=poll.raters.gather(active),
         cells=cells,
         agreement=agreement,
         others_agreement=others_agreement,
@@ -70,7 +70,7 @@ def profile_table(answers: Answers, pi: float, pi_without: np.ndarray) -> pl.Dat
     )
 
 
-def repeat_table(readings: Answers, rng: np.random.Generator) -> pl.DataFrame:
+def repeat_table(readings: Poll, rng: np.random.Generator) -> pl.DataFrame:
     """Each rater's agreement with themselves. `readings` holds every round, so a rater may answer a cell many times."""
     visits, visit = np.unique(readings.rater * len(readings.cells) + readings.cell, return_inverse=True)
     counts = cross_count(visit, readings.code, (len(visits), len(readings.categories)))
@@ -94,29 +94,29 @@ def repeat_table(readings: Answers, rng: np.random.Generator) -> pl.DataFrame:
     )
 
 
-def dispute_table(answers: Answers) -> pl.DataFrame:
+def dispute_table(poll: Poll) -> pl.DataFrame:
     """A row per cell with two ratings or more: its agreement, and its two leading categories."""
-    cells = np.flatnonzero(answers.is_compared)
-    counts = np.pad(answers.counts[cells], ((0, 0), (0, 1)))
+    cells = np.flatnonzero(poll.is_compared)
+    counts = np.pad(poll.counts[cells], ((0, 0), (0, 1)))
     leading = np.argsort(-counts, axis=1, kind="stable")[:, :2]
     votes = np.take_along_axis(counts, leading, axis=1)
-    return answers.table(
-        cell=answers.cells.gather(cells),
+    return poll.table(
+        cell=poll.cells.gather(cells),
         raters=counts.sum(axis=1),
         agreement=cell_agreement(counts),
-        category=answers.categories.gather(leading[:, 0]),
+        category=poll.categories.gather(leading[:, 0]),
         votes=votes[:, 0],
-        rival=answers.categories.gather(pl.Series(leading[:, 1]).scatter(np.flatnonzero(votes[:, 1] == 0), None)),
+        rival=poll.categories.gather(pl.Series(leading[:, 1]).scatter(np.flatnonzero(votes[:, 1] == 0), None)),
         rival_votes=votes[:, 1],
     )
 
 
-def _mean_by_rater(answers: Answers, values: np.ndarray) -> np.ndarray:
-    raters = len(answers.raters)
-    return ratio(np.bincount(answers.rater, values, raters), np.bincount(answers.rater, minlength=raters))
+def _mean_by_rater(poll: Poll, values: np.ndarray) -> np.ndarray:
+    raters = len(poll.raters)
+    return ratio(np.bincount(poll.rater, values, raters), np.bincount(poll.rater, minlength=raters))
 
 
-def _chance_agreement(compared: Answers, others: np.ndarray) -> np.ndarray:
+def _chance_agreement(compared: Poll, others: np.ndarray) -> np.ndarray:
     """Cohen's chance term for each rater, with the other raters of their cells as the second party."""
     chance = np.zeros(len(compared.raters))
     for code in range(len(compared.categories)):

@@ -3,14 +3,15 @@
 import numpy as np
 import polars as pl
 
-from analytics.agreement.answers import Answers
+from analytics.agreement.poll import Poll
 
 LETTERS = "abcdefghij"
 
 
 def from_codes(codes, categories, is_ordered=False):
-    cells, raters = ([str(index) for index in range(size)] for size in codes.shape)
-    return Answers.from_matrix(codes, "type", list(LETTERS[:categories]), cells, raters, is_ordered)
+    cells, raters = (pl.Series(np.arange(size)).cast(pl.String) for size in codes.shape)
+    given = np.nonzero(codes >= 0)
+    return Poll("type", pl.Series(list(LETTERS[:categories])), cells, raters, *given, codes[given], is_ordered)
 
 
 def written(*cells, categories=2):
@@ -34,4 +35,4 @@ def public_panel(real_data, name):
     table = pl.read_csv(real_data / "panels" / name, infer_schema=False)
     names = [table[column].unique().sort() for column in ("value", "item", "rater")]
     codes = [table[column].rank("dense").to_numpy().astype(int) - 1 for column in ("item", "rater", "value")]
-    return Answers(table["feature"][0], *names, *codes)
+    return Poll(table["feature"][0], *names, *codes)

@@ -4,11 +4,11 @@ import pytest
 from statsmodels.stats.inter_rater import cohens_kappa
 
 from analytics.agreement import pairs
-from analytics.agreement.answers import cross_count
 from analytics.agreement.battery import feature_tables
 from analytics.agreement.coefficients import Sums, cell_terms, fleiss_pi
 from analytics.agreement.leave_out import RATER_COLUMNS, left_out_table
 from analytics.agreement.merges import confusion_table, merge_table, proposal_table
+from analytics.agreement.poll import cross_count
 from analytics.agreement.raters import dispute_table, frequency_table, repeat_table
 from tests.agreement.panels import from_codes, public_panel, simulated, simulated_codes, written
 
@@ -18,23 +18,23 @@ def rng():
     return np.random.default_rng(0)
 
 
-def plain_pi(answers):
-    pi = fleiss_pi(Sums.of(cell_terms(answers.counts).sum(axis=0)))
-    return pytest.approx(float(pi)) if answers.is_compared.sum() >= 2 and not np.isnan(pi) else None
+def plain_pi(poll):
+    pi = fleiss_pi(Sums.of(cell_terms(poll.counts).sum(axis=0)))
+    return pytest.approx(float(pi)) if poll.is_compared.sum() >= 2 and not np.isnan(pi) else None
 
 
 def outliers(codes):
-    answers = from_codes(codes, 3)
-    return feature_tables(answers, answers, seed=0, draws=1)["raters"].filter("is_outlier")["rater"].to_list()
+    poll = from_codes(codes, 3)
+    return feature_tables(poll, poll, seed=0, draws=1)["raters"].filter("is_outlier")["rater"].to_list()
 
 
 @pytest.mark.parametrize("missing", [0.0, 0.4, 0.75])
 def test_leaving_out_equals_starting_again_without_them(rng, missing):
-    answers = simulated(rng, 25, 7, [0.6, 0.3, 0.1], 0.6, missing)
-    table = left_out_table(answers, rng)
+    poll = simulated(rng, 25, 7, [0.6, 0.3, 0.1], 0.6, missing)
+    table = left_out_table(poll, rng)
     assert table.height == 7 + 21 + 35
     for *raters, pi in table.select(*RATER_COLUMNS, "fleiss_pi").rows():
-        assert pi == plain_pi(answers.without_raters(filter(None, raters)))
+        assert pi == plain_pi(poll.without_raters(filter(None, raters)))
 
 
 def test_hundreds_of_raters_are_sampled_and_the_worst_triple_is_still_found(rng):
@@ -80,13 +80,13 @@ def test_too_many_pairs_are_cut_to_the_busiest_raters(monkeypatch):
 
 
 def test_merging_equals_starting_again_with_merged_categories(rng):
-    answers = simulated(rng, 40, 6, [0.3, 0.3, 0.2, 0.1, 0.1], 0.6, missing=0.3)
-    table = merge_table(answers, rng)
+    poll = simulated(rng, 40, 6, [0.3, 0.3, 0.2, 0.1, 0.1], 0.6, missing=0.3)
+    table = merge_table(poll, rng)
     assert table.height == 10 + 10
     for merged, pi in (
-        pl.concat([table, proposal_table(answers, rng)], how="diagonal").select("merged", "fleiss_pi").rows()
+        pl.concat([table, proposal_table(poll, rng)], how="diagonal").select("merged", "fleiss_pi").rows()
     ):
-        assert pi == plain_pi(answers.merged(group.split(" + ") for group in merged.split("; ")))
+        assert pi == plain_pi(poll.merged(group.split(" + ") for group in merged.split("; ")))
 
 
 def test_the_search_finds_two_names_for_one_type(rng):
@@ -99,13 +99,13 @@ def test_the_search_finds_two_names_for_one_type(rng):
 
 
 def test_confusion_frequencies_and_disputes_on_paper():
-    answers = written("aab", "bb.", "a..")
-    assert confusion_table(answers).select("pairs", "share").rows() == [(2, 0.5)] * 4
-    assert dispute_table(answers).drop("feature").rows() == [
+    poll = written("aab", "bb.", "a..")
+    assert confusion_table(poll).select("pairs", "share").rows() == [(2, 0.5)] * 4
+    assert dispute_table(poll).drop("feature").rows() == [
         ("0", 3, pytest.approx(1 / 3), "a", 2, "b", 1),
         ("1", 2, 1, "b", 2, None, 0),
     ]
-    assert frequency_table(answers).filter(category="a").drop("feature", "category").rows() == [
+    assert frequency_table(poll).filter(category="a").drop("feature", "category").rows() == [
         (None, 3, 0.5, None, None),
         ("0", 2, pytest.approx(2 / 3), 0.25, 0.5),
         ("1", 1, 0.5, 0.25, 0.5),

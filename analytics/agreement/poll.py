@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from analytics.errors import AnalysisError
+from analytics.ratings import Ratings
 
 JOINER = " + "
 
 
 @dataclass(frozen=True)
-class Answers:
+class Poll:
     """`cell`, `rater` and `code` hold one entry per rating, and index `cells`, `raters` and `categories`."""
 
     feature: str
@@ -24,21 +24,6 @@ class Answers:
     rater: np.ndarray
     code: np.ndarray
     is_ordered: bool = False
-
-    @classmethod
-    def from_matrix(
-        cls,
-        codes: np.ndarray,
-        feature: str,
-        categories: Sequence[str],
-        cells: Sequence[str],
-        raters: Sequence[str],
-        is_ordered: bool = False,
-    ) -> "Answers":
-        """Read a cells × raters matrix of category codes, in which -1 is no answer."""
-        cell, rater = np.nonzero(codes >= 0)
-        labels, cell_ids, rater_ids = (pl.Series(values, dtype=pl.String) for values in (categories, cells, raters))
-        return cls(feature, labels, cell_ids, rater_ids, cell, rater, codes[cell, rater].astype(np.int64), is_ordered)
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -55,23 +40,28 @@ class Answers:
         """The distinct rows of votes among compared cells, and how many cells have each."""
         return distinct_rows(self.counts[self.is_compared])
 
-    def keep(self, is_kept: np.ndarray) -> "Answers":
+    def keep(self, is_kept: np.ndarray) -> "Poll":
         """Only the ratings for which `is_kept` holds."""
         return replace(self, cell=self.cell[is_kept], rater=self.rater[is_kept], code=self.code[is_kept])
 
-    def without_raters(self, raters: Iterable[str]) -> "Answers":
+    def repeats(self, readings: pl.DataFrame) -> "Poll":
+        """A poll of other rows of `cell`, `rater` and `category`, in which a rater may answer a cell many times."""
+        cells, raters = (readings[name].unique(maintain_order=True) for name in ("cell", "rater"))
+        names = {"cell": cells, "rater": raters, "category": self.categories}
+        coded = (readings[name].cast(pl.Enum(known)).to_physical().cast(pl.Int64) for name, known in names.items())
+        return Poll(self.feature, self.categories, cells, raters, *(column.to_numpy() for column in coded))
+
+    def without_raters(self, raters: Iterable[str]) -> "Poll":
         return self.keep(~self.raters.is_in(list(raters)).to_numpy()[self.rater])
 
-    def only_cells(self, cells: Iterable[str]) -> "Answers":
+    def only_cells(self, cells: Iterable[str]) -> "Poll":
         return self.keep(self.cells.is_in(list(cells)).to_numpy()[self.cell])
 
-    def merged(self, groups: Iterable[Sequence[str]]) -> "Answers":
+    def merged(self, groups: Iterable[Sequence[str]]) -> "Poll":
         """Count each group of categories as one. Groups that overlap become one group."""
         names = self.categories.to_list()
         label = np.arange(len(names))
         for group in groups:
-            if unknown := [name for name in group if name not in names]:
-                raise AnalysisError(f"{self.feature} has no category {unknown[0]!r}. It has: {', '.join(names)}.")
             members = np.isin(label, [label[names.index(name)] for name in group])
             label[members] = np.argmax(members)
         kept, label = np.unique(label, return_inverse=True)
@@ -87,6 +77,24 @@ class Answers:
         """A result table that starts with this feature's name, and has null where a number is undefined."""
         frame = pl.DataFrame(columns).fill_nan(None)
         return frame.select(pl.repeat(self.feature, pl.len(), dtype=pl.String).alias("feature"), pl.all())
+
+
+def polls_of(ratings: Ratings) -> dict[str, Poll]:
+    """Each feature's poll, in the scheme's order."""
+    cells, raters = pl.Series(ratings.cells), pl.Series(ratings.raters)
+    return {
+        feature.name: Poll(
+            feature.name,
+            pl.Series(feature.categories),
+            cells,
+            raters,
+            given.cell.astype(np.int64),
+            given.rater.astype(np.int64),
+            given.code.astype(np.int64),
+            feature.is_ordered,
+        )
+        for feature, given in zip(ratings.features, ratings.answers, strict=True)
+    }
 
 
 def cross_count(row: np.ndarray, column: np.ndarray, shape: tuple[int, int]) -> np.ndarray:

@@ -1,0 +1,102 @@
+"""The Agreement page's tabs on features, categories and cells."""
+
+from collections.abc import Callable, Hashable
+from typing import TypeVar
+
+import polars as pl
+import streamlit as st
+
+from pages.components import session
+from pages.components.display import show_figure, show_table
+from pages.components.text import finding, plain
+from pages.components.work import stored_run
+from petilla.analyses.agreement import parameters
+from petilla.charts import agreement as charts
+from petilla.charts.raters import influence
+from petilla.runs import Run
+from petilla.summaries import agreement as summary
+from petilla.summaries.agreement import part
+
+T = TypeVar("T")
+
+
+def kept(build: Callable[..., T], *arguments: Hashable) -> T:
+    """`build(*arguments)`, computed once: a stored run never changes."""
+    return session.cached(lambda _, function, *given: function(*given), build, *arguments)
+
+
+def overview(run: Run, feature: str) -> None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        show_figure(kept(charts.features, run))
+        show_figure(kept(charts.terms, run, feature))
+    with right:
+        show_figure(kept(influence, run))
+        show_figure(kept(charts.frequencies, run, feature))
+    show_figure(kept(charts.confusion, run, feature))
+
+
+def coefficients(run: Run, feature: str) -> None:
+    as_paper = st.toggle(
+        "Test as the paper does",
+        key="paper",
+        bind="query-params",
+        help="The paper draws every answer anew, and with it whether later questions are asked. Shuffling the "
+        "answers, the default, gives exact p-values.",
+    )
+    shown = stored_run("agreement", parameters("paper"), "Run the paper's test") if as_paper else run
+    if shown:
+        rows = part(shown, "coefficients", feature).drop("cells", "is_reliable")
+        show_table(rows, f"Agreement on {feature}", height="content" if rows.height < 60 else "auto")
+        st.caption(plain(kept(summary.methods, shown)))
+
+
+def merges(run: Run, feature: str) -> None:
+    rows = part(run, "merges", feature).drop_nulls("gain")
+    if rows.is_empty():
+        st.info("Merging needs three or more categories in use.", icon=":material/info:")
+        return
+    finding(summary.confusion_finding(run, feature) or "No pair of categories would raise pi if merged.")
+    for column, size in zip(st.columns(2, gap="large"), rows["size"].unique().sort(), strict=False):
+        with column:
+            show_figure(kept(charts.merges, run, feature, size))
+    proposals = part(run, "proposals", feature)
+    if proposals.height:
+        st.markdown("**What the search proposes**")
+        show_table(proposals, f"Proposed merges of {feature}", height="content")
+        st.caption(
+            "The best pairs and triples, then the steps of a search that keeps merging the best pair. Low and high "
+            "bound the gain (95%). These merges were picked on the same cells, so a small gain may not recur."
+        )
+
+
+def disputes(run: Run, feature: str) -> None:
+    compared = part(run, "disputes", feature)
+    rows = compared.filter(pl.col("agreement") < 1).sort("agreement", -pl.col("raters"), maintain_order=True)
+    if rows.is_empty():
+        st.info("No two raters disagree on a cell.", icon=":material/info:")
+        return
+    # Two raters who differ are no dispute in a panel where most cells have forty.
+    rows = rows.sort(2 * pl.col("raters") < compared["raters"].median(), maintain_order=True)
+    undecided = rows.filter(2 * pl.col("votes") <= pl.col("raters")).height
+    finding(
+        f"Raters differ on {rows.height:,} of {compared.height:,} cells. On {undecided:,}, no category has more than "
+        "half of the votes."
+    )
+    show_figure(charts.disputed(run, feature, rows))
+    show_table(rows, f"Disputed cells of {feature}")
+    st.caption("Lowest agreement first; cells with under half the usual number of raters come last.")
+
+
+def planning(run: Run, feature: str) -> None:
+    rows = part(run, "planning", feature)
+    if rows.is_empty():
+        st.info("Planning needs ten cells with two ratings each, and some disagreement.", icon=":material/info:")
+        return
+    with st.container(horizontal=True):
+        sizes = rows["raters"].unique().sort().to_list()
+        raters = st.selectbox("Ratings per cell", sizes, min(3, len(sizes) - 1), width=240)
+        margin = st.number_input("Wanted margin on pi (±)", 0.005, 0.3, 0.05, 0.01, format="%.3f", width=240)
+    needed = rows.filter(raters=raters).select((pl.col("cells") * (pl.col("half_width") / margin) ** 2).mean().ceil())
+    finding(f"With {raters} ratings of each, about {needed.item():,.0f} cells would give pi to within ±{margin:g}.")
+    show_figure(kept(charts.planning, run, feature))
