@@ -10,6 +10,7 @@ from analytics.errors import AnalysisError
 from analytics.morphometrics import soma
 from analytics.tree import Tree
 
+MOST_SHRINKAGE = 0.95
 # Rotations, never mirror images, that take the named axis to +y.
 UPWARD = {
     "y": ((1, 0, 0), (0, 1, 0), (0, 0, 1)),
@@ -39,10 +40,10 @@ class Transform:
             raise AnalysisError(f"The upward axis is one of {', '.join(UPWARD)}, not {self.up!r}.")
         if not 1e-9 <= self.scale <= 1e9:
             raise AnalysisError(f"The scale is µm per unit of the file, from 1e-9 to 1e9, not {self.scale:g}.")
-        if not 0 <= self.shrinkage <= 0.95:
+        if not 0 <= self.shrinkage <= MOST_SHRINKAGE:
             raise AnalysisError(
-                f"The shrinkage is the share of thickness that the slice lost, from 0 to 0.95, not {self.shrinkage:g}. "
-                "A slice cut at 300 µm and mounted at 225 µm has 0.25."
+                f"The shrinkage is the share of thickness that the slice lost, from 0 to {MOST_SHRINKAGE}, "
+                f"not {self.shrinkage:g}. A slice cut at 300 µm and mounted at 225 µm has 0.25."
             )
         if not math.isfinite(self.turn):
             raise AnalysisError(f"The turn is a number of degrees, not {self.turn:g}.")

@@ -71,6 +71,15 @@ def thumbnail(tree: Tree, size: int = 240) -> bytes:
     return file.getvalue()
 
 
+def scan_thumbnail(image: bytes, size: int = 240) -> bytes:
+    """A small PNG of a scanned drawing."""
+    file = BytesIO()
+    with Image.open(BytesIO(image)) as opened:
+        opened.thumbnail((size, size))
+        opened.convert("RGBA").save(file, "PNG")
+    return file.getvalue()
+
+
 def data_uri(image: bytes) -> str:
     """An image inside the page itself, since a URL of Streamlit's would need no sign-in."""
     with Image.open(BytesIO(image)) as opened:

@@ -75,16 +75,3 @@ update reconstructions set copy_group = rows.copy_group from rows where rows.tra
 delete from measurement_vectors
 where source in (select unnest($sources::text[]))
     and cell in (select cell from reconstructions where not starts_with(measured_as, $version));
-
--- name: votes
--- reads: ratings
-select feature, question, category, votes
-from vote_counts
-join features using (feature)
-join categories using (feature, category)
-where cell = $cell
-order by features.position, categories.position;
-
--- name: majorities
--- reads: ratings
-select cell, feature, category from majority_labels join features using (feature) order by position;
