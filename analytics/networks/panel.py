@@ -49,11 +49,11 @@ def learn_panel(
     """The result tables. `run_tasks` maps a function over tuples of arguments, as `itertools.starmap` does."""
     variables = Variables.of(ratings.features)
 
-    def learn_all(samples: Iterable[Codes]) -> list[Learned]:
+    def learn_all(samples: Iterable[Codes], resamples: int) -> list[Learned]:
         return list(run_tasks(learn_network, [(variables, rows, search, resamples, seed) for rows in samples]))
 
     rows, raters = _usable_rows(ratings, variables)
-    learned = dict(zip(rows, learn_all(rows.values()), strict=True))
+    learned = dict(zip(rows, learn_all(rows.values(), resamples), strict=True))
     least = LEAST_SHARE_OF_MEDIAN * np.median([len(given) for given in rows.values()])
     members = [rater for rater, given in rows.items() if len(given) >= least]
     distances = hellinger_distances([learned[rater].network for rater in members], variables.sizes, seed)
@@ -68,7 +68,8 @@ def learn_panel(
     structures = {parents: n for n, parents in enumerate(sorted(common, key=lambda key: (-common[key], key)), 1)}
     order = sorted(learned, key=lambda rater: (structures[learned[rater].network.parents], learned[rater].log_k2))
     owners: list[str | None] = [*order, *[None] * len(pools)]
-    networks = [learned[rater] for rater in order] + learn_all(pools)
+    # A pool has each cell many times, so resampling its rows would overstate confidence.
+    networks = [learned[rater] for rater in order] + learn_all(pools, 0)
 
     scores = pl.DataFrame(
         {

@@ -1,6 +1,7 @@
 """What is stored for each cell under the sources `persistence` and `shape`, as (measure, unit, definition)."""
 
 ARBORS = {"cell": "whole cell", "axon": "axon", "dendrite": "dendrites"}
+HAVING = {"cell": "cable", "axon": "an axon", "dendrite": "dendrites"}
 FUNCTIONS = {"euclidean": "straight distance from the root", "geodesic": "distance from the root along the cable"}
 
 SIGMA_UM = 50.0

@@ -62,6 +62,9 @@ def bottleneck_floor(first: Sides, second: Sides) -> float:
     return max(_rank_gaps(first[0].ranked, second[0].ranked)[1], _rank_gaps(first[1].ranked, second[1].ranked)[1])
 
 
+DISTANCES = {"wasserstein": (wasserstein, wasserstein_floor), "bottleneck": (bottleneck, bottleneck_floor)}
+
+
 @njit(cache=True)
 def _rank_gaps(first: Floats, second: Floats) -> tuple[float, float]:
     total, largest = 0.0, 0.0

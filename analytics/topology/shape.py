@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.topology.catalogue import RINGS, SLICES
+from analytics.topology.catalogue import PARTS, RINGS, SLICES
 
 Floats = NDArray[np.float64]
 
@@ -26,19 +26,25 @@ class _Stored(NamedTuple):
     rings: list[Floats]
 
 
-def shape_vectors(measures: Floats, *, registered: bool, study: Floats | None = None) -> Floats:
+def shape_vectors(measures: Floats, *, registered: bool, arbor: str = "cell", study: Floats | None = None) -> Floats:
     """One vector per row of stored `shape` measures, on bins fitted to the sizes of `study` (by default, the rows).
 
     Heights count from each cell's centre of mass, or from the common frame's origin if the cells are `registered`.
+    A cell with no cable gets NaN.
     """
-    cells = _unpack(measures, registered)
-    fitted = cells if study is None else _unpack(study, registered)
+    study = measures if study is None else study
+    if np.isnan(study[:, 0]).all():
+        return np.full((len(measures), 1), np.nan)
+    cells, fitted = _unpack(np.nan_to_num(measures), registered), _unpack(study[~np.isnan(study[:, 0])], registered)
     width = float(np.median(np.maximum(fitted.top - fitted.bottom, fitted.reach))) / BINS_PER_CELL
     heights = _edges(np.quantile(fitted.bottom, 0.01), np.quantile(fitted.top, 0.99), width)
     radii = _edges(0.0, np.quantile(fitted.reach, 0.99), width)
-    upward = [_regroup(part, cells.bottom, cells.top, heights) for part in cells.slices]
-    sideways = [SIDEWAYS_WEIGHT * _regroup(part, np.zeros(len(part)), cells.reach, radii) for part in cells.rings]
-    return np.sqrt(np.hstack(upward + sideways))
+    profiles = []
+    for part, slices, rings in zip(PARTS, cells.slices, cells.rings, strict=True):
+        if arbor in (part, "cell"):
+            profiles.append(_regroup(slices, cells.bottom, cells.top, heights))
+            profiles.append(SIDEWAYS_WEIGHT * _regroup(rings, np.zeros(len(rings)), cells.reach, radii))
+    return np.where(np.isnan(measures[:, :1]), np.nan, np.sqrt(np.hstack(profiles)))
 
 
 def _unpack(measures: Floats, registered: bool) -> _Stored:

@@ -43,9 +43,12 @@ def show_what_if(run: Run) -> None:
     variables, raters, _ = load_panel(run)
     st.caption("Click answers to set them as evidence, and again to clear them.")
     evidence = {}
-    with st.container(horizontal=True, gap="medium"):
+    with st.container(horizontal=True):
         for feature, states in zip(variables.features, variables.states, strict=True):
-            if state := st.pills(plain(feature), states, format_func=plain, key=f"if {feature}", bind="query-params"):
+            state = st.pills(
+                plain(feature), states, format_func=plain, key=f"if {feature}", bind="query-params", wrap=True
+            )
+            if state:
                 evidence[feature] = state
     chosen = st.multiselect(
         "Raters side by side",
@@ -65,7 +68,7 @@ def show_what_if(run: Run) -> None:
     if rows.is_empty():
         st.info("Every feature is set. Clear one to see its posterior.")
     else:
-        show_figure(charts.posteriors(rows, chosen))
+        show_figure(charts.posteriors(rows, chosen, variables))
 
 
 def show_rater(run: Run) -> None:

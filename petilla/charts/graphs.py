@@ -68,7 +68,9 @@ def graphs(title: str, titles: Mapping[int, str], arcs: pl.DataFrame, features: 
         labels,
         headings.encode(**at, text="title:N", tooltip="title:N"),
     ).properties(width=width, height=height)
-    caption = "Thicker edges recur more often when cells are resampled. An arrow is a dependence, not a cause."
+    caption = "An arrow is a dependence, not a cause."
+    if arcs["edge_confidence"].count():
+        caption += " Thicker edges recur more often when cells are resampled."
     if len(titles) > len(shown):
         caption += f" The first {len(shown)} of {len(titles)} graphs are drawn."
     return Figure(title, chart, arcs.with_columns(pl.col("graph").replace_strict(titles)), caption)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import altair as alt
 import polars as pl
 
-from petilla.charts.figure import ACCENT, GREY, Figure, category_scale
+from analytics.networks.variables import MISSING, Variables
+from petilla.charts.figure import ACCENT, GREY, Figure, category_scale, colours
 
 _MOST_BARS = 40
 _STATE = pl.concat_str("feature", "category", separator=": ").alias("state")
@@ -40,15 +41,20 @@ def search_gaps(raters: pl.DataFrame) -> Figure:
     return Figure("What greedy search loses", chart.properties(height=260), rows, caption)
 
 
-def posteriors(rows: pl.DataFrame, chosen: Sequence[str]) -> Figure:
+def posteriors(rows: pl.DataFrame, chosen: Sequence[str], variables: Variables) -> Figure:
     """The spread over all raters, and beside it the bars of each chosen one."""
-    known = rows.drop_nulls("probability").select("rater", _STATE, "feature", "probability")
+    known = rows.drop_nulls("probability").select("rater", _STATE, "probability")
+    palette = {
+        f"{feature}: {state}": GREY if state == MISSING else colour
+        for feature, states in zip(variables.features, variables.states, strict=True)
+        for state, colour in zip(states, colours(states), strict=True)
+    }
     y = alt.Y("state:N", sort=known["state"].unique(maintain_order=True).to_list())
     x = alt.X(
         "probability:Q", scale=alt.Scale(domain=[0, 1]), axis=alt.Axis(format="%", title=None, values=[0, 0.5, 1])
     )
     tips = ["rater:N", "state:N", alt.Tooltip("probability:Q", format=".1%")]
-    colour = alt.Color("feature:N", scale=category_scale(known["feature"].unique(maintain_order=True)), legend=None)
+    colour = alt.Color("state:N", scale=alt.Scale(domain=list(palette), range=list(palette.values())), legend=None)
     dots = (
         alt.Chart(known)
         .mark_circle(size=36, opacity=0.45)
@@ -56,7 +62,9 @@ def posteriors(rows: pl.DataFrame, chosen: Sequence[str]) -> Figure:
     )
     medians = known.group_by("state", maintain_order=True).agg(pl.col("probability").median())
     ticks = alt.Chart(medians).mark_tick(color=GREY, thickness=3, opacity=1).encode(x=x, y=y)
-    chart = (dots + ticks).properties(title="All raters", width=250, height=alt.Step(20))
+    chart = (dots + ticks).properties(
+        title=alt.Title("All raters", anchor="middle", frame="group", fontSize=13), width=250, height=alt.Step(20)
+    )
     picked = known.filter(pl.col("rater").is_in(list(chosen))).with_columns(name="Rater " + pl.col("rater"))
     if picked.height:
         bars = alt.Chart(picked).mark_bar().encode(x=x, y=y.axis(None), color=colour, tooltip=tips)
@@ -86,7 +94,7 @@ def rater_distances(pairs: pl.DataFrame, raters: pl.DataFrame) -> Figure:
     chart = alt.Chart(both).mark_rect()
     chart = chart.encode(
         x=alt.X("rater_a:N", sort=order, title=None),
-        y=alt.Y("rater_b:N", sort=order, title=None),
+        y=alt.Y("rater_b:N", sort=order, title=None, axis=alt.Axis(labelOverlap=len(order) > 50)),
         color=alt.Color("hellinger:Q", title="distance", scale=alt.Scale(scheme="viridis")),
         tooltip=["rater_a:N", "rater_b:N", alt.Tooltip("hellinger:Q", format=".3f")],
     )

@@ -27,7 +27,7 @@ create table network_arcs (
     rater text, -- Its rater. Null for a school's pooled network.
     parent text not null, -- The feature at the arc's tail.
     child text not null, -- The feature at its head.
-    edge_confidence double, -- The share of resamples of the cells that join the two either way. Null without any.
+    edge_confidence double, -- The share of resamples of the cells that join the two either way. Null for a school.
     arc_confidence double -- The share that join them in this direction.
 );
 
