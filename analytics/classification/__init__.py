@@ -1,1 +1,3 @@
 """Supervised classification: targets, folds, models and scores."""
+
+ENSEMBLE = "ensemble"

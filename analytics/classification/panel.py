@@ -25,23 +25,23 @@ class Panel:
         names = list(dict.fromkeys([*target.classes, *target.class_of.values()]))
         as_class = np.array([names.index(target.class_of[category]) for category in categories])
         self.majority = as_class[others]
-        self.answers = ratings.select("rater", rater_accuracy=pl.Series(as_class[answers] == self.majority))
+        self.answers = ratings.select("rater", expert_accuracy=pl.Series(as_class[answers] == self.majority))
 
     def compare(self, predicted: NDArray[np.intp]) -> pl.DataFrame:
         """Per rater: their accuracy, and the model's on the same cells against the same majority."""
         return (
             self.answers.with_columns(model_accuracy=(predicted[:, self.rows] == self.majority).mean(axis=0))
             .group_by("rater", maintain_order=True)
-            .agg(pl.len().alias("cells"), pl.col("rater_accuracy", "model_accuracy").mean())
+            .agg(pl.len().alias("cells"), pl.col("expert_accuracy", "model_accuracy").mean())
         )
 
 
 def standing(raters: pl.DataFrame) -> dict[str, float | int | None]:
     """The model's place: one more than the number of raters who beat it on their own cells."""
-    ahead = pl.col("rater_accuracy") > pl.col("model_accuracy") + 1e-9
+    ahead = pl.col("expert_accuracy") > pl.col("model_accuracy") + 1e-9
     return raters.select(
-        raters=pl.len(),
-        rank=pl.when(pl.len() > 0).then(ahead.sum() + 1),
-        median_rater=pl.col("rater_accuracy").median(),
+        experts=pl.len(),
+        panel_rank=ahead.sum() + 1,
+        median_expert=pl.col("expert_accuracy").median(),
         median_model=pl.col("model_accuracy").median(),
     ).row(0, named=True)

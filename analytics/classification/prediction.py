@@ -1,21 +1,32 @@
 """Typing new cells with the ensemble, and saying why."""
 
+from typing import NamedTuple
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from analytics.classification.ensemble.model import Ensemble
 from analytics.classification.ensemble.novelty import strangeness
+from analytics.classification.ensemble.process import one_thread
 from analytics.classification.folds import assign_folds
 from analytics.classification.predictors import Predictors
 from analytics.classification.targets import Target
+from analytics.errors import AnalysisError
 
 EXAMPLES = 3
 DECIDING_MEASURES = 8
 TURNS = 10
 
 
-def turns(training_groups: NDArray[np.intp], groups: NDArray[np.intp], labels: NDArray[np.intp], seed: int) -> list:
+class Typed(NamedTuple):
+    tables: dict[str, pl.DataFrame]
+    needs_upright_cells: bool
+
+
+def turns(
+    training_groups: NDArray[np.intp], groups: NDArray[np.intp], labels: NDArray[np.intp], seed: int
+) -> list[tuple[NDArray, NDArray]]:
     """Pairs of masks (training cells, cells to predict) such that no cell is predicted by a model that has seen it.
 
     Training cells that are among the cells to predict are left out: all at once if that keeps half of every class,
@@ -32,8 +43,24 @@ def turns(training_groups: NDArray[np.intp], groups: NDArray[np.intp], labels: N
     return [pair for pair in pairs if pair[1].any()]
 
 
-def type_cells(model: Ensemble, target: Target, table: Predictors, cells: NDArray[np.str_]) -> dict[str, pl.DataFrame]:
-    """Labels, probabilities, nearest examples and deciding measures, from a model that was fitted to `target`."""
+def type_cells(
+    training: Predictors,
+    target: Target,
+    groups: NDArray[np.intp],
+    table: Predictors,
+    cells: NDArray[np.str_],
+    seed: int,
+    either_way_up: bool,
+) -> Typed:
+    """Labels, probabilities, nearest examples and deciding measures of the `cells` in `table`."""
+    if len(np.unique(target.labels)) < 2:
+        raise AnalysisError("Without the cells that both studies hold, too few labelled cells are left to learn from.")
+    with one_thread():
+        model = Ensemble(training, target, groups, seed, either_way_up=either_way_up)
+        return Typed(_explained(model, target, table, cells), model.view.turn is None and training.has_a_way_up)
+
+
+def _explained(model: Ensemble, target: Target, table: Predictors, cells: NDArray[np.str_]) -> dict[str, pl.DataFrame]:
     values, ranks = model.oriented(table), model.ranks(table)
     probabilities = model.probabilities(ranks)
     best, second = np.argsort(-probabilities, axis=1, kind="stable")[:, :2].T
@@ -80,10 +107,10 @@ def type_cells(model: Ensemble, target: Target, table: Predictors, cells: NDArra
         nan_to_null=True,
     ).filter(pl.col("contribution") > 0)
     return {
-        "labels": pl.DataFrame(labels),
-        "probabilities": pl.DataFrame(chances),
-        "examples": pl.DataFrame(examples),
-        "measures": measures,
+        "predictions": pl.DataFrame(labels),
+        "prediction_probabilities": pl.DataFrame(chances),
+        "prediction_examples": pl.DataFrame(examples),
+        "prediction_measures": measures,
     }
 
 

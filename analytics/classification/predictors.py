@@ -1,5 +1,6 @@
 """The table that models learn from."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -8,6 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 ATTRIBUTES = "attribute"
+_NUMERALS = ("i", "ii", "iii", "iv", "v", "vi")
 TELLING_VALUES = 8
 """Two rows that match are taken for one cell only if they hold this many different values."""
 
@@ -30,6 +32,16 @@ class Predictors:
     values: NDArray[np.float64]
     flipped: NDArray[np.float64]
     """The same cells, measured upside down."""
+
+    @property
+    def sources(self) -> list[str]:
+        """The sources of the measures, then the names of the attributes."""
+        names = (column.measure if column.source == ATTRIBUTES else column.source for column in self.columns)
+        return list(dict.fromkeys(name.partition(" = ")[0] for name in names))
+
+    @property
+    def has_a_way_up(self) -> bool:
+        return not np.array_equal(self.values, self.flipped, equal_nan=True)
 
     def take(self, rows: NDArray) -> "Predictors":
         return replace(self, values=self.values[rows], flipped=self.flipped[rows])
@@ -60,28 +72,25 @@ class Predictors:
         ]
 
 
-def from_source(
-    source: str,
-    measures: Sequence[str],
-    values: NDArray[np.float64],
-    flipped: NDArray[np.float64] | None = None,
-    families: Sequence[str] | None = None,
-) -> Predictors:
-    """One source's table. By default it is one family, and does not depend on which way is up."""
-    families = families or [""] * len(measures)
-    columns = [Column(source, name, f"{source} {family}") for name, family in zip(measures, families, strict=True)]
-    return Predictors(columns, values, values if flipped is None else flipped)
-
-
 def from_attribute(attribute: pl.Series, known: pl.Series) -> Predictors:
     """An attribute as a number if all its `known` values are numbers, else as a nominal column of the known values."""
     categories = known.drop_nulls().unique().sort()
+    spelt = {_spelling(name): name for name in categories}
+    unknown = set(attribute.drop_nulls()) - set(categories)
+    attribute = attribute.replace({value: spelt.get(_spelling(value), value) for value in unknown})
     if categories.cast(pl.Float64, strict=False).is_finite().fill_null(False).all():
         names, codes = (), attribute.cast(pl.Float64, strict=False)
     else:
         names, codes = tuple(categories), attribute.cast(pl.Enum(categories), strict=False).to_physical()
-    values = codes.cast(pl.Float64).to_numpy()[:, None]
+    values = np.nan_to_num(codes.cast(pl.Float64).to_numpy(), nan=np.nan, posinf=np.nan, neginf=np.nan)[:, None]
     return Predictors([Column(ATTRIBUTES, attribute.name, f"{ATTRIBUTES} {attribute.name}", names)], values, values)
+
+
+def _spelling(value: str) -> str:
+    """The same for the usual ways to write a value: `Rat` and `rat`; `II/III`, `L23` and `layer 2/3`."""
+    text = re.sub(r"^(layer|l)[ _]?(?=[\divx])", "", value.strip().casefold())
+    text = re.sub(r"\b(iv|vi|v|i{1,3})(?=[ab]?\b)", lambda numeral: str(_NUMERALS.index(numeral[1]) + 1), text)
+    return re.sub(r"(?<=^\d)[/-](?=\d$)", "", text)
 
 
 def side_by_side(tables: Sequence[Predictors]) -> Predictors:

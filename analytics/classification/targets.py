@@ -39,25 +39,21 @@ class Target:
         return replace(self, cells=self.cells[rows], labels=self.labels[rows], votes=self.votes[rows])
 
 
-def from_votes(name: str, votes: pl.DataFrame, categories: Sequence[str]) -> Target:
-    """Majority labels from rows of `cell, category, votes`. A tie goes to the category that is listed first."""
-    votes = votes.filter(pl.col("votes") > 0)
-    cells, rows = np.unique(votes["cell"].to_numpy().astype(str), return_inverse=True)
+def from_votes(name: str, cells: Sequence[str], votes: pl.DataFrame, categories: Sequence[str]) -> Target:
+    """The majority labels of `cells`, from rows of `cell, category, votes`. A tie goes to the category listed first."""
+    rows = pl.DataFrame({"cell": cells}, {"cell": pl.String}).with_row_index("row")
+    given = votes.join(rows, on="cell").with_columns(pl.col("category").cast(pl.Enum(categories)).to_physical())
     counts = np.zeros((len(cells), len(categories)))
-    counts[rows, votes["category"].cast(pl.Enum(categories)).to_physical().to_numpy()] = votes["votes"].to_numpy()
-    return Target(name, cells, tuple(categories), counts.argmax(axis=1), counts, {c: c for c in categories})
-
-
-def keep_classes(target: Target, classes: Sequence[str]) -> Target:
-    """Only the cells whose label is one of `classes`."""
-    return target.take(np.isin(target.labels, _positions(target, classes)))
+    counts[given["row"].to_numpy(), given["category"].to_numpy()] = given["votes"].to_numpy()
+    unchanged = dict(zip(categories, categories, strict=True))
+    return Target(name, np.array(cells, str), tuple(categories), counts.argmax(axis=1), counts, unchanged)
 
 
 def merge(target: Target, groups: Sequence[Sequence[str]]) -> Target:
     """Each group of classes as one class. As in the paper, labels are merged after the vote."""
     renamed: dict[str, str] = {}
     for group in groups:
-        members = [target.classes[position] for position in _positions(target, group)]
+        members = [name for name in target.classes if name in group]
         if len(members) < 2:
             raise AnalysisError(f"A merge needs two classes or more, separated by commas, not {', '.join(group)!r}.")
         if twice := renamed.keys() & members:
@@ -102,10 +98,3 @@ def _regroup(target: Target, name: str, new_names: list[str]) -> Target:
     class_of = {category: new_names[target.classes.index(old)] for category, old in target.class_of.items()}
     votes = target.votes @ np.eye(len(classes))[position]
     return Target(name, target.cells, classes, position[target.labels], votes, class_of)
-
-
-def _positions(target: Target, names: Sequence[str]) -> list[int]:
-    if unknown := [name for name in names if name not in target.classes]:
-        known = ", ".join(target.classes[:40])
-        raise AnalysisError(f"{target.name} has no class {unknown[0]!r}. Its classes are: {known}.")
-    return sorted({target.classes.index(name) for name in names})

@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from analytics.classification import scores
+from analytics.classification import ENSEMBLE, scores
+from analytics.classification.ensemble.process import one_thread
 from analytics.classification.panel import Panel, standing
 from analytics.classification.predictors import Predictors
 from analytics.classification.targets import Target
 
-ENSEMBLE = "ensemble"
 Pipeline = tuple[str, str]
 """A model and its selection of measures."""
 
@@ -31,22 +32,25 @@ class Problem:
 
 
 class Fold(NamedTuple):
-    predicted: dict[Pipeline, NDArray[np.intp]]
     probabilities: dict[Pipeline, NDArray[np.float64]]
     is_turned: bool
     """Whether the ensemble chose to ignore which way up the cells lie."""
 
 
-def predict_fold(problem: Problem, is_held_out: NDArray[np.bool_], seed: int) -> Fold:
-    """Fits every pipeline without the held-out cells, which are then predicted."""
+def predict_folds(problem: Problem, masks: Sequence[NDArray[np.bool_]], seeds: Sequence[int]) -> list[Fold]:
+    """For each mask of held-out cells, fits every pipeline without them and predicts them."""
+    with one_thread():
+        return [_predict_fold(problem, mask, seed) for mask, seed in zip(masks, seeds, strict=True)]
+
+
+def _predict_fold(problem: Problem, is_held_out: NDArray[np.bool_], seed: int) -> Fold:
     target = problem.target.take(~is_held_out)
-    predicted, probabilities, is_turned = {}, {}, False
+    probabilities, is_turned = {}, False
     if table := problem.ensemble_table:
         from analytics.classification.ensemble.model import Ensemble
 
         model = Ensemble(table.take(~is_held_out), target, problem.groups[~is_held_out], seed)
         probabilities[ENSEMBLE, "none"] = model.probabilities(model.ranks(table.take(is_held_out)))
-        predicted[ENSEMBLE, "none"] = probabilities[ENSEMBLE, "none"].argmax(axis=1)
         is_turned = model.view.turn is not None
     if table := problem.paper_table:
         from analytics.classification.paper.grid import classify_fold
@@ -61,9 +65,9 @@ def predict_fold(problem: Problem, is_held_out: NDArray[np.bool_], seed: int) ->
             selections=problem.selections,
             seed=seed,
         )
-        for pipeline in ((model, selection) for model in problem.paper_models for selection in problem.selections):
-            predicted[pipeline], probabilities[pipeline] = fold.predictions[pipeline], fold.probabilities[pipeline]
-    return Fold(predicted, probabilities, is_turned)
+        for pipeline in product(problem.paper_models, problem.selections):
+            probabilities[pipeline] = fold.probabilities[pipeline]
+    return Fold(probabilities, is_turned)
 
 
 def held_out_masks(folds: NDArray[np.intp]) -> list[tuple[int, NDArray[np.bool_]]]:
@@ -78,19 +82,18 @@ def summarise(
     target, masks = problem.target, held_out_masks(folds)
     tables: dict[str, list[pl.DataFrame]] = {"scores": [], "classes": [], "predictions": [], "raters": []}
     is_right = []
-    for pipeline in results[0].predicted:
-        predicted = np.empty(folds.shape, np.intp)
+    for pipeline in results[0].probabilities:
         probabilities = np.empty((*folds.shape, len(target.classes)))
         for (repeat, mask), fold in zip(masks, results, strict=True):
-            predicted[repeat, mask] = fold.predicted[pipeline]
             probabilities[repeat, mask] = fold.probabilities[pipeline]
+        predicted = probabilities.argmax(axis=2)
         is_right.append((predicted == target.labels).mean(axis=0))
         score = scores.overall(target, predicted) | scores.probability_scores(target.labels, probabilities)
         frames = {
             "classes": scores.by_class(target, predicted),
             "predictions": _predictions(target, folds, predicted, probabilities),
         }
-        if panel:
+        if panel and len(panel.rows):
             frames["raters"] = panel.compare(predicted)
             score |= standing(frames["raters"])
         frames["scores"] = pl.DataFrame([score])
@@ -99,8 +102,40 @@ def summarise(
             tables[name].append(frame.with_columns(**keys))
     summary = {name: pl.concat(frames) for name, frames in tables.items() if frames}
     chosen = scores.accuracy_of_choosing(np.array(is_right), problem.groups, seed) if len(is_right) > 1 else None
-    summary["scores"] = summary["scores"].with_columns(accuracy_of_choosing=pl.lit(chosen, pl.Float64))
-    return summary
+    overview = {
+        "target": target.name,
+        "cells": len(target.cells),
+        "cell_groups": problem.groups.max() + 1,
+        "folds": len(np.unique(folds[0])),
+        "turned_share": np.mean([fold.is_turned for fold in results]) if problem.ensemble_table else None,
+        "accuracy_of_choosing": chosen,
+    }
+    for name, table in (("ensemble", problem.ensemble_table), ("paper", problem.paper_table)):
+        if table:
+            overview |= {f"{name}_sources": ", ".join(table.sources), f"{name}_measures": len(table.columns)}
+    return summary | {"targets": pl.DataFrame([overview]), "rules": _rules(problem, seed)}
+
+
+def _rules(problem: Problem, seed: int) -> pl.DataFrame:
+    """J48's tree and JRip's rules, fitted to all the cells."""
+    rows = []
+    if table := problem.paper_table:
+        from analytics.classification.paper.grid import READABLE, describe
+
+        for model, selection in product(problem.paper_models, problem.selections):
+            if model in READABLE:
+                lines = describe(
+                    table.values,
+                    problem.target.labels,
+                    classes=problem.target.classes,
+                    names=[column.measure for column in table.columns],
+                    categories={p: column.categories for p, column in enumerate(table.columns) if column.categories},
+                    model=model,
+                    selection=selection,
+                    seed=seed,
+                )
+                rows += [(problem.target.name, model, selection, *line) for line in enumerate(lines, 1)]
+    return pl.DataFrame(rows, ["target", "model", "selection", "line", "text"], orient="row")
 
 
 def _predictions(target: Target, folds: NDArray, predicted: NDArray, probabilities: NDArray) -> pl.DataFrame:

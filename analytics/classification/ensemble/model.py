@@ -11,6 +11,9 @@ from analytics.classification.ensemble.process import TUNING_CELLS, Process, Set
 from analytics.classification.ensemble.scaling import CommonWayUp, RankScale
 from analytics.classification.predictors import Predictors
 from analytics.classification.targets import Target
+from analytics.errors import AnalysisError
+
+MOST_CELLS, MOST_CLASSES = 6000, 150
 
 
 class View(NamedTuple):
@@ -33,6 +36,11 @@ class Ensemble:
     def __init__(
         self, training: Predictors, target: Target, groups: NDArray[np.intp], seed: int, *, either_way_up: bool = False
     ) -> None:
+        if len(target.cells) > MOST_CELLS or len(target.classes) > MOST_CLASSES:
+            raise AnalysisError(
+                f"The ensemble learns from at most {MOST_CELLS:,} cells in {MOST_CLASSES} classes, and {target.name} "
+                f"has {len(target.cells):,} in {len(target.classes)}. Keep fewer classes, or choose another model."
+            )
         voters = target.votes.sum(axis=1)
         shares = target.votes / voters[:, None]
         self.groups = np.unique(groups, return_inverse=True)[1]
@@ -79,7 +87,7 @@ def _best_view(training: Predictors, shares: NDArray, voters: NDArray, seed: int
         ranks = scale(values)
         return View(turn, values, scale, ranks, tune(ranks, families, shares, voters, sample))
 
-    if np.array_equal(training.values, training.flipped, equal_nan=True):
+    if not training.has_a_way_up:
         return view(None)
     turned = view(CommonWayUp(training))
     return turned if either_way_up else max(view(None), turned, key=lambda view: view.settings.evidence)

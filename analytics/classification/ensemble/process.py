@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import cho_solve, lapack
 from scipy.optimize import minimize
+from threadpoolctl import threadpool_limits
 
 TUNING_CELLS = 400
 """The few settings are estimated on at most this many cells; the fit itself uses all."""
@@ -51,6 +52,11 @@ class Process:
 
     def _kernel(self, ranks: NDArray) -> NDArray[np.float64]:
         return np.exp(-squared_distances(ranks, self.ranks, self.weights))
+
+
+def one_thread() -> threadpool_limits:
+    """Sums come out the same however many cores there are, and matrices this small are quicker on one."""
+    return threadpool_limits(1)
 
 
 def squared_distances(a: NDArray, b: NDArray, weights: NDArray) -> NDArray[np.float64]:

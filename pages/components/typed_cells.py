@@ -1,0 +1,85 @@
+"""A stored prediction: one cell beside its nearest labelled examples, and all the cells."""
+
+from functools import lru_cache
+
+import polars as pl
+import streamlit as st
+
+from pages.components import session
+from pages.components.classification_results import show_notes
+from pages.components.display import open_cell, show_figure, show_table
+from pages.components.gallery import Card, show_gallery
+from pages.components.text import finding, plain
+from petilla import gallery
+from petilla.analyses import prediction
+from petilla.charts import classification as charts
+from petilla.charts.figure import Figure
+from petilla.runs import Run
+from petilla.summaries import prediction as summary
+from queries.study import Study
+
+
+def show(run: Run) -> None:
+    # Viewers were given this study, not the one that the model learned from.
+    other = prediction.training_study(run) if session.can_edit() else None
+    if session.can_edit() and other is None:
+        st.warning("The study that this was learned from has changed or moved since.", icon=":material/history:")
+    finding(summary.finding(run))
+    show_notes(run)
+    one, every, method = st.tabs(
+        ["One cell", "All cells", "Method"], key="view", on_change="rerun", bind="query-params"
+    )
+    typed = run.table("predictions")
+    if one.open:
+        with one:
+            cell = st.selectbox("Cell", typed["cell"], key="typed", width=320, bind="query-params")
+            examples = run.table("prediction_examples").filter(cell=cell)
+            drawn = _example_pictures(other, tuple(examples["example"]), run) if other else {}
+            _show_cell(run, cell, examples, drawn)
+    if every.open:
+        with every:
+            show_figure(_overview(run))
+            show_table(typed, "Predictions")
+    if method.open:
+        with method:
+            finding(summary.methods(run))
+
+
+@lru_cache(maxsize=8)
+def _overview(run: Run) -> Figure:
+    return charts.typed_cells(run.table("predictions"))
+
+
+@lru_cache(maxsize=64)
+def _example_pictures(other: Study, cells: tuple[str, ...], _run: Run) -> dict[str, str]:
+    return gallery.pictures(other, cells)
+
+
+def _show_cell(run: Run, cell: str, examples: pl.DataFrame, drawn: dict[str, str]) -> None:
+    row = run.table("predictions").filter(cell=cell).row(0, named=True)
+    if row["is_unlike_anything_seen"]:
+        st.warning("This cell is unlike anything seen in training. It may be of another type, or measured otherwise.")
+    left, right = st.columns([2, 1])
+    with left:
+        st.markdown("**The cell and its nearest labelled examples**")
+        if picture := session.cached(gallery.pictures, (cell,)).get(cell):
+            cards = [Card(cell, picture, f"This cell: {row['label']}, {row['probability']:.0%}")]
+            cards += [
+                Card(example, drawn.get(example), f"Labelled {label}")
+                for example, label in examples.select("example", "label").iter_rows()
+            ]
+            if show_gallery(cards, key="examples") == cell:
+                open_cell(cell)
+        else:
+            show_table(examples.drop("cell"), "Nearest examples")
+    with right:
+        show_figure(charts.chances(run.table("prediction_probabilities").filter(cell=cell)))
+    st.markdown(f"**The measures that decided for {plain(row['label'])} over {plain(row['runner_up'])}**")
+    headings = {
+        "value": "this cell",
+        "label_median": f"median of {row['label']}",
+        "runner_up_median": f"median of {row['runner_up']}",
+        "contribution": "added log odds",
+    }
+    measures = run.table("prediction_measures").filter(cell=cell).drop("cell", "rank").rename(headings)
+    show_table(measures, "Deciding measures")

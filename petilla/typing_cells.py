@@ -1,0 +1,118 @@
+"""A prediction run: the measures that two studies share, the cells that they share, and the result tables."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from analytics.classification.folds import linked_groups
+from analytics.classification.prediction import turns, type_cells
+from analytics.classification.predictors import Predictors
+from analytics.classification.targets import without_empty_classes
+from analytics.errors import AnalysisError
+from petilla import learning
+from petilla.labels import load_labels
+from petilla.learning import Table
+from petilla.measurements import choices, sources
+from petilla.names import counted, listed, match
+from petilla.parallel import map_tasks
+from petilla.tracings import duplicate_groups, shared_tracings
+from queries.study import Study
+
+
+def predict(study: Study, other: Study, chosen: dict[str, Any], seed: int, jobs: int) -> dict[str, pl.DataFrame]:
+    """Type the cells of `study` from the labels of `other`."""
+    labels = load_labels(other, chosen["target"], chosen["classes"])
+    using, notes = chosen["using"], []
+    if not using:
+        if not sources(study).keys() & sources(other).keys():
+            raise AnalysisError(
+                f"The studies share no source of measures: {study.name} has {listed(sources(study)) or 'none'}, "
+                f"and {other.name} has {listed(sources(other)) or 'none'}."
+            )
+        using, notes = learning.covering_sources(other, labels.frame["cell"], sources(study))
+    for name in using:
+        match(name, choices(study), f"source or set of measures of {study.name}")
+    training = learning.load_table(other, using, labels.target).of(labels.frame["cell"])
+    training, new = _on_shared_measures(training, learning.load_table(study, using, labels.target), notes)
+    target = without_empty_classes(learning.load_target(other, labels, training.cells, chosen["merges"]))
+    notes += learning.rare_note(target, "with few examples to learn from")
+    if unmeasured := study.read("cells.all").height - len(new.cells):
+        notes.append(f"Not typed, for want of measurements ({listed(using)}): {counted(unmeasured, 'cell')}.")
+
+    training_groups, groups = _groups(other, training, study, new)
+    known = [learning.load_attribute(other, name, training.cells) for name in chosen["attributes"]]
+    given = [learning.load_attribute(study, name, new.cells) for name in chosen["attributes"]]
+    learned = learning.with_attributes(training.predictors, known, known).with_indicators()
+    asked = learning.with_attributes(new.predictors, given, known)
+    notes += _attribute_notes(asked, given, known)
+    asked = asked.with_indicators()
+
+    pairs = turns(training_groups, groups, target.labels, seed)
+    if shared := int(np.isin(training_groups, groups).sum()):
+        how = "left out of training" if len(pairs) == 1 else "each left out of the model that typed it"
+        notes.append(f"In both studies, and {how}: {counted(shared, 'cell')}.")
+    cells, turned = np.array(new.cells, str), chosen["either_way_up"]
+    tasks = [
+        (learned.take(kept), target.take(kept), training_groups[kept], asked.take(typed), cells[typed], seed, turned)
+        for kept, typed in pairs
+    ]
+    results = list(map_tasks(type_cells, tasks, jobs=jobs, description="Typing cells"))
+    if any(result.needs_upright_cells for result in results):
+        notes.append("The model relies on +y pointing to the pia. If these cells may lie either way up, say so.")
+    order = pl.DataFrame({"cell": new.cells})
+    tables = {
+        name: order.join(pl.concat(result.tables[name] for result in results), on="cell", maintain_order="left_right")
+        for name in results[0].tables
+    }
+    model = {
+        "training_cells": int(np.any([kept for kept, _ in pairs], axis=0).sum()),
+        "shared_cells": shared,
+        "sources": ", ".join(learned.sources),
+        "measures": len(learned.columns),
+    }
+    notes_table = pl.DataFrame({"note": notes}, {"note": pl.String}).with_columns(target=pl.lit(labels.target))
+    return tables | {"prediction_models": pl.DataFrame([model]), "classification_notes": notes_table}
+
+
+def _on_shared_measures(training: Table, new: Table, notes: list[str]) -> tuple[Table, Table]:
+    """Both tables with the same columns in the same order."""
+    places = {column: place for place, column in enumerate(new.predictors.columns)}
+    columns = training.predictors.columns
+    shared = [place for place, column in enumerate(columns) if column in places]
+    if not shared:
+        raise AnalysisError("The studies' sources have no measure of the same name.")
+    if lacking := [column.measure for column in columns if column not in places]:
+        notes.append(f"Not used, since the cells to type lack them: {listed(lacking, 10)}.")
+    return (
+        Table(training.cells, training.predictors.select(shared)),
+        Table(new.cells, new.predictors.select([places[columns[place]] for place in shared])),
+    )
+
+
+def _groups(other: Study, training: Table, study: Study, new: Table) -> list[NDArray[np.intp]]:
+    """Numbers for the training cells and the new cells, equal for copies of one cell."""
+    copies, twins = dict(duplicate_groups(other).iter_rows()), dict(shared_tracings(study, other).iter_rows())
+    originals = [*training.cells, *(twins.get(cell) for cell in new.cells)]
+    fingerprints = training.predictors.fingerprints() + new.predictors.fingerprints()
+    keys = [originals, [copies.get(cell) for cell in originals], fingerprints]
+    if study == other:
+        keys.append([*training.cells, *new.cells])
+    return np.split(linked_groups(len(originals), *keys), [len(training.cells)])
+
+
+def _attribute_notes(asked: Predictors, given: list[pl.Series], known: list[pl.Series]) -> list[str]:
+    """Names the values that no training cell has. If that is all of them, the attribute cannot be the same one."""
+    notes = []
+    for place, (values, learned) in enumerate(zip(given, known, strict=True), len(asked.columns) - len(given)):
+        is_unknown = np.isnan(asked.values[:, place])
+        strange = listed(values.filter(is_unknown).drop_nulls().unique().sort())
+        if is_unknown.all():
+            raise AnalysisError(
+                f"The values of {values.name} to type from ({strange or 'none'}) are not those of the training cells "
+                f"({listed(learned.drop_nulls().unique().sort())})."
+            )
+        if strange:
+            notes.append(f"Values of {values.name} that no training cell has count as missing: {strange}.")
+    return notes
