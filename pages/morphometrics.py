@@ -3,10 +3,10 @@ import streamlit as st
 from pages.components import morphometrics as tabs
 from pages.components import session
 from pages.components.text import nothing_yet
-from petilla import labels, morphometrics
+from petilla import morphometrics
 
 st.title("Morphometrics")
-groups = morphometrics.groups(session.study())
+groups = session.cached(morphometrics.groups)
 if not groups:
     nothing_yet(
         "No cell has been measured yet. Importing reconstructions measures them:",
@@ -16,7 +16,7 @@ if not groups:
 with st.container(horizontal=True):
     target = st.selectbox(
         "Types",
-        labels.targets(session.study()),
+        session.cached(morphometrics.typings),
         key="target",
         bind="query-params",
         placeholder="None yet: import ratings or a cell table",

@@ -10,12 +10,12 @@ from analytics.errors import AnalysisError
 from analytics.morphometrics.catalogue import BY_NAME, MEASURES
 from analytics.morphometrics.profiles import mean_density, mean_sholl
 from analytics.morphometrics.ranking import distinct, rank_measures
-from petilla.labels import load_labels
+from petilla.labels import load_labels, targets
 from petilla.measurements import choices, load_measurements, sources
 from queries.study import Study
 
 ALL_CELLS = "all cells"
-BEST = 15
+BEST, CANDIDATES = 15, 500
 
 
 class ByType(NamedTuple):
@@ -39,7 +39,13 @@ class Separation(NamedTuple):
 
 def groups(study: Study) -> list[str]:
     """The sources and named sets worth comparing, the morphometrics first."""
-    return sorted((name for name in choices(study) if name != "shape"), key=lambda name: name != "morphometrics")
+    names = [name for name in choices(study) if name != "shape"] if sources(study) else []
+    return sorted(names, key=lambda name: name != "morphometrics")
+
+
+def typings(study: Study) -> list[str]:
+    """The features and attributes that sort cells into types, the feature with the most categories first."""
+    return list(dict.fromkeys([*study.read("morphometrics.finest_feature")["feature"], *targets(study)]))
 
 
 def catalogue(study: Study, group: str) -> pl.DataFrame:
@@ -104,7 +110,7 @@ def separate(study: Study, group: str, target: str, types: tuple[str, str]) -> S
     names = table.measures["measure"].to_list()
     ranking = rank_measures(names, first, second)
     column = {name: index for index, name in enumerate(names)}
-    in_order = np.vstack([first, second])[:, [column[name] for name in ranking["measure"]]]
+    in_order = np.vstack([first, second])[:, [column[name] for name in ranking["measure"].head(CANDIDATES)]]
     ranking = ranking.join(table.measures.drop("source"), on="measure", maintain_order="left")
     return Separation(types, ranking, ranking[distinct(in_order, BEST)], labels.categories)
 
@@ -120,7 +126,7 @@ def profiles(study: Study, target: str | None, part: str) -> tuple[pl.DataFrame,
     def by_label(source: str, prefix: str) -> dict[str, NDArray[np.float64]]:
         rows = study.read("morphometrics.stretch", source=source, prefix=f"{part}_{prefix}").join(cells, on="cell")
         split = rows.sort("cell").partition_by("type", as_dict=True)
-        return {name: np.vstack(split[name,]["stretch"].to_numpy()) for name in categories if (name,) in split}
+        return {name: np.array(split[name,]["stretch"].to_list()) for name in categories if (name,) in split}
 
     curves = by_label("morphometrics", "sholl_crossings_")
     if not curves:

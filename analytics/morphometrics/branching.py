@@ -98,8 +98,8 @@ def _vertices(arbor: Arbor, level: Indices, left: Indices, right: Indices) -> Va
 
 
 def _angles(arbor: Arbor, level: Indices, left: Indices, right: Indices) -> Values:
-    leaving = _directions(arbor.xyz, arbor.length, arbor.first, arbor.last, _TANGENT_WEIGHTS)
-    arriving = -_directions(arbor.xyz, arbor.length, arbor.last, arbor.first, _TANGENT_WEIGHTS)
+    leaving = _directions(arbor.xyz, arbor.length, arbor.first, arbor.last, float(SPLINE_REACH), _TANGENT_WEIGHTS)
+    arriving = -_directions(arbor.xyz, arbor.length, arbor.last, arbor.first, float(SPLINE_REACH), _TANGENT_WEIGHTS)
     daughters = np.flatnonzero(arbor.parent >= 0)
     turns = _degrees(arriving, arbor.parent[daughters], leaving, daughters)
     between = _degrees(leaving, left, leaving, right)
@@ -187,7 +187,7 @@ def _fractal_slopes(xyz: Floats, length: Floats, offset: Indices) -> Floats:
 
 
 @njit(cache=True)
-def _directions(xyz: Floats, length: Floats, start: Indices, stop: Indices, weights: Floats) -> Floats:
+def _directions(xyz: Floats, length: Floats, start: Indices, stop: Indices, most: float, weights: Floats) -> Floats:
     """Each segment's chord, first piece and smoothed tangent, walking from `start` to `stop`: (3, segments, 3)."""
     result = np.zeros((3, len(start), 3))
     for s, a in enumerate(start):
@@ -198,8 +198,8 @@ def _directions(xyz: Floats, length: Floats, start: Indices, stop: Indices, weig
             if reach == 0:
                 neighbour = i + step
             reach += length[max(i, i + step)]
-            if reach >= SPLINE_REACH:
-                reach = SPLINE_REACH
+            if reach >= most:
+                reach = most
                 break
         if reach == 0:
             continue

@@ -48,14 +48,17 @@ def placement(attributes: Mapping[str, str | None]) -> Placement:
         words = re.findall(r"[^\W_]+|%", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
         unit = words.pop() if words and words[-1] in _MICROMETRES else ""
         field = _FIELDS.get(" ".join(words))
-        if field and (value := _number(text) * _MICROMETRES[unit]) >= 0:
+        if field and (value := _number(text or "", unit) * _MICROMETRES[unit]) >= 0:
             found.setdefault(field, value)
     return Placement(**found)
 
 
-def _number(text: str | None) -> float:
+def _number(text: str, unit: str) -> float:
+    """A comma is a decimal mark, except where only thousands make sense: no cortex is 1.478 µm thick."""
+    if unit != "mm" and re.fullmatch(r"[1-9],\d{3}(\.\d*)?|[1-9]\.\d{3},\d*", text.strip()):
+        text = re.sub("[,.]", "", text, count=1)
     try:
-        value = float(text or "")
+        value = float(text.replace(",", "."))
     except ValueError:
         return math.nan
     return value if math.isfinite(value) else math.nan
@@ -92,11 +95,11 @@ def layer_bounds(given: Placement, depth: float) -> tuple[float, float]:
 
 
 def _distance(point: NDArray[np.float64], contour: NDArray[np.float64] | None) -> float:
-    """From a point to a contour, within the plane in which the contour was drawn: its focal depth is arbitrary."""
+    """From a point to a contour, in x–y if it was drawn there: the focal depth at which it was drawn is arbitrary."""
     if contour is None or len(contour) < 2:
         return math.nan
-    sideways = 0 if np.ptp(contour[:, 0]) >= np.ptp(contour[:, 2]) else 2
-    line = (contour - point)[:, [sideways, 1]]
+    extent = np.ptp(contour, axis=0)
+    line = (contour - point)[:, : 2 if extent[2] < extent.max() / 2 else 3]
     start, step = line[:-1], np.diff(line, axis=0)
     along = -(start * step).sum(axis=1) / np.maximum((step * step).sum(axis=1), 1e-300)
-    return float(np.hypot(*(start + along.clip(0, 1)[:, None] * step).T).min())
+    return float(np.linalg.norm(start + along.clip(0, 1)[:, None] * step, axis=1).min())

@@ -15,10 +15,10 @@ _FAN_SIDE = 480  # pixels
 def sholl_figure(tree: Tree) -> Figure:
     curve = diagrams.sholl_curve(tree)
     chart = (
-        alt.Chart(curve, height=300)
+        alt.Chart(curve, height=380)
         .mark_line(point=True)
         .encode(
-            x=alt.X("radius:Q", title="Distance from the soma (µm)"),
+            x=alt.X("radius:Q", title="Distance from the soma (µm)", axis=alt.Axis(tickCount=10)),
             y=alt.Y("crossings:Q", title="Crossings", axis=alt.Axis(tickMinStep=1)),
             color=_arbor_colour(curve),
             tooltip=["arbor:N", "radius:Q", "crossings:Q", alt.Tooltip("length:Q", title="µm in shell", format=",.0f")],
@@ -46,8 +46,9 @@ def fan_in_figure(tree: Tree) -> Figure:
         lines,
         alt.X("x:Q", title="From the vertical axis (µm)", scale=alt.Scale(domain=[0, right], nice=False)),
         alt.Y("y:Q", title="Height above the soma (µm)", scale=alt.Scale(domain=[low, high], nice=False)),
-    ).properties(width=_FAN_SIDE * right / span, height=_FAN_SIDE * (high - low) / span, autosize="pad")
-    return Figure("Fan-in diagram", chart, lines, "The cell swept around the vertical through its soma.")
+    ).properties(width=_FAN_SIDE * right / span, height=_FAN_SIDE * (high - low) / span)
+    to_scale = alt.hconcat(chart)  # a page stretches a lone chart, but not a row of them
+    return Figure("Fan-in diagram", to_scale, lines, "The cell swept around the vertical through its soma.")
 
 
 def _drawing(lines: pl.DataFrame, x: alt.X, y: alt.Y) -> alt.Chart:

@@ -24,7 +24,7 @@ def strip_figure(compared: ByType, is_logarithmic: bool = False) -> Figure:
     dots = values.with_columns(row=row).sample(min(values.height, MOST_DOTS), seed=0)
     dots = dots.with_columns(jitter=np.random.default_rng(0).uniform(0, 1, dots.height))
     boxes = summary.with_columns(row=pl.format("{} ({})", "type", "cells"))
-    scale = alt.Scale(type="log", nice=False, padding=12) if is_logarithmic else alt.Scale(zero=False, padding=12)
+    scale = alt.Scale(type="log" if is_logarithmic else "linear", zero=False, nice=False, padding=12)
     y = alt.Y("row:N", title=None, sort=boxes["row"].to_list(), axis=alt.Axis(labelLimit=260))
     colour = alt.Color("type:N", scale=category_scale(compared.categories), legend=None)
     base = alt.Chart(boxes).encode(y=y, color=colour, tooltip=["type:N", alt.Tooltip("median:Q", format=",.4~r")])

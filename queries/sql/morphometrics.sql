@@ -15,3 +15,8 @@ select cell, vector[first:last] as stretch
 from measurement_vectors
 cross join stretch
 where source = $source and vector[first] is not null;
+
+-- name: finest_feature
+-- reads: ratings, attributes
+-- The attributes are listed so that the page's cached list of targets follows them too.
+select feature from categories group by feature order by count(*) desc, feature limit 1;

@@ -67,7 +67,7 @@ def test_a_target_without_measured_cells(gardener_ratings):
     "draw", [cell_diagrams.sholl_figure, cell_diagrams.dendrogram_figure, cell_diagrams.fan_in_figure]
 )
 def test_a_cells_charts(draw):
-    assert draw(PAPER).chart.to_dict()["encoding"]["color"]["scale"]["domain"] == ["axon", "dendrite"]
+    assert '"domain": ["axon", "dendrite"]' in draw(PAPER).chart.to_json(indent=None)
     assert draw(tree((1, 0, 0, 0, 5, -1))).data.is_empty()
 
 
@@ -84,3 +84,6 @@ def test_in_a_browser(path, page):
             page.get_by_role("tab", name=tab).click()
             page.get_by_role("tabpanel", name=tab).get_by_text(expected).first.wait_for()
             settle(page)
+        page.get_by_role("tab", name="Compare").click()
+        page.get_by_role("tabpanel", name="Compare").locator(".mark-symbol path").first.click()
+        page.wait_for_url("**/cells?*cell=*")
