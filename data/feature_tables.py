@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from data.cell_tables import _usual_case, id_problems
+from data.cell_tables import id_problems, usual_case
 from data.errors import InputError
 from data.numbers import UNIT, read_numbers, settle_marks
 from data.tables import CELL_HEADINGS, Problem, Table, read_table, refuse, worded
@@ -41,6 +41,7 @@ class FeatureTable(NamedTuple):
     values: np.ndarray
     attributes: pl.DataFrame
     remarks: pl.DataFrame
+    is_simulated: bool
 
 
 def _unit(text: str) -> str | None:
@@ -56,7 +57,7 @@ def _without_units_row(table: Table, key: str) -> tuple[Table, dict[str, str]]:
     if table.frame.height == 1 or has_numbers or (first[key] or "unit").lower() not in ("unit", "units"):
         return table, {}
     units = {column: text.strip("()[]-") for column, text in first.items() if text}
-    return Table(table.name, table.frame[1:], table.rows[1:]), units
+    return table._replace(frame=table.frame[1:], rows=table.rows[1:]), units
 
 
 def _label_columns(numbers: pl.DataFrame) -> list[str]:
@@ -116,7 +117,7 @@ def read_feature_table(name: str, content: bytes, hints: Hints) -> FeatureTable:
     units |= dict(numbers.filter(_IS_NUMBER).select("column", "unit").drop_nulls().unique().iter_rows())
     measures = [(column, units.get(column) or _unit(column)) for column in columns if column not in labels]
     attributes = [
-        ids.with_columns(name=pl.lit(column), value=_usual_case(table.frame[column]))
+        ids.with_columns(name=pl.lit(column), value=usual_case(table.frame[column]))
         for column in columns
         if column in labels
     ]
@@ -127,6 +128,7 @@ def read_feature_table(name: str, content: bytes, hints: Hints) -> FeatureTable:
         values[:, [column not in labels for column in columns]],
         pl.concat([ids.clear().with_columns(name=pl.lit(""), value=pl.lit("")), *attributes]).drop_nulls(),
         numbers.filter(~_HAS_DIGIT).select("column", "row", "text"),
+        table.is_simulated,
     )
 
 

@@ -71,7 +71,7 @@ class Table:
         return {(model, selection): np.full(shape, np.nan) for model in models for selection in selections}
 
     def by_weka(self, models, selections, folds, only=None, seeds=(1,)):
-        """(seeds, cells, classes) probabilities by pipeline, and CPU seconds by selection."""
+        """(seeds, cells, classes) probabilities by pipeline, and CPU seconds by fold and selection."""
         runs = [(model, number) for model in models for number in range(len(seeds))]
         commands = [COMMANDS[model].format(seed=seeds[number]) for model, number in runs]
         chosen = ",".join(map(str, only or range(folds)))
@@ -80,7 +80,7 @@ class Table:
         for fold, run, selection, spent, shares in answers:
             model, number = runs[run]
             result[model, selection][number, fold::folds] = shares
-            seconds[selection] += spent
+            seconds[fold, selection] += spent
         return result, seconds
 
     def by_petilla(self, models, selections, folds, only=None, seeds=(1,)):

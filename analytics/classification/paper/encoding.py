@@ -5,8 +5,10 @@ import numpy as np
 
 def known_mean(values: np.ndarray) -> np.ndarray:
     """Each column's mean over its known values, and 0 if it has none."""
-    known = ~np.isnan(values)
-    return np.where(known, values, 0).sum(axis=1) / known.sum(axis=1).clip(1)
+    means = values.mean(axis=1)
+    gapped = np.isnan(means)
+    means[gapped] = np.nansum(values[gapped], axis=1) / (~np.isnan(values[gapped])).sum(axis=1).clip(1)
+    return means
 
 
 def category_counts(codes: np.ndarray, size: int) -> np.ndarray:
@@ -24,7 +26,8 @@ def typical_values(values: np.ndarray, levels: np.ndarray) -> np.ndarray:
 
 
 def fill(values: np.ndarray, typical: np.ndarray) -> np.ndarray:
-    return np.where(np.isnan(values), typical[:, None], values)
+    missing = np.isnan(values)
+    return np.where(missing, typical[:, None], values) if missing.any() else values
 
 
 def extremes(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

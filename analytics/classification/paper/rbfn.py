@@ -41,16 +41,16 @@ class _ClassBases:
     """Two clusters of one class's cells, each an axis-aligned Gaussian with frequencies for the nominal columns."""
 
     def __init__(self, values: np.ndarray, levels: np.ndarray, random: np.random.Generator) -> None:
-        self.typical, self.numeric, self.nominal = typical_values(values, levels), levels == 0, np.flatnonzero(levels)
+        self.typical, self.nominal = typical_values(values, levels), np.flatnonzero(levels)
         values = fill(values, self.typical)
         clusters = [values[:, members] for members in _two_means(values, levels, random)]
-        n = values.shape[1]
-        self.means = np.array([own[self.numeric].mean(axis=1) for own in clusters])
-        deviations = np.array([own[self.numeric].std(axis=1) for own in clusters])
-        of_class = values[self.numeric].std(axis=1, ddof=min(1, n - 1)).clip(_LEAST_DEVIATION)
-        self.deviations = np.where(deviations > _LEAST_DEVIATION, deviations, of_class)
-        sizes = np.array([own.shape[1] for own in clusters])
-        self.offsets = np.log(n * (sizes + 1) / (sizes + 1).sum()) - np.log(self.deviations).sum(axis=1)
+        n, sizes = values.shape[1], np.array([own.shape[1] for own in clusters])
+        self.means = np.array([own.mean(axis=1) for own in clusters])
+        deviations = np.array([own.std(axis=1) for own in clusters])
+        of_class = values.std(axis=1, ddof=min(1, n - 1)).clip(_LEAST_DEVIATION)
+        deviations = np.where(deviations > _LEAST_DEVIATION, deviations, of_class)
+        self.weights = (levels == 0) / deviations**2
+        self.offsets = np.log(n * (sizes + 1) / (sizes + 1).sum()) - np.log(deviations) @ (levels == 0)
         self.log_shares = [
             np.log([(category_counts(own[j], levels[j]) + 1) / (own.shape[1] + levels[j]) for own in clusters])
             for j in self.nominal
@@ -59,9 +59,8 @@ class _ClassBases:
     def log_joint(self, values: np.ndarray) -> np.ndarray:
         """(clusters, cells) log densities, weighted by the size of the class and of the cluster."""
         values = fill(values, self.typical)
-        numeric, weights = values[self.numeric], self.deviations**-2
-        squares = weights @ numeric**2 - 2 * (weights * self.means) @ numeric
-        result = (self.offsets - (weights * self.means**2).sum(axis=1) / 2)[:, None] - squares / 2
+        squares = self.weights @ values**2 - 2 * (self.weights * self.means) @ values
+        result = (self.offsets - (self.weights * self.means**2).sum(axis=1) / 2)[:, None] - squares / 2
         for j, log_shares in zip(self.nominal, self.log_shares, strict=True):
             result += log_shares[:, values[j].astype(int)]
         return result

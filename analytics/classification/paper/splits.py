@@ -17,7 +17,7 @@ def _log_table(n: int) -> np.ndarray:
     return np.array([count * np.log2(max(count, 1)) for count in range(n + 1)])
 
 
-@njit(cache=True, inline="always")
+@njit(cache=True)
 def _x_log_x(x: float, logs: np.ndarray) -> float:
     if x < TOLERANCE:
         return 0.0
@@ -26,24 +26,23 @@ def _x_log_x(x: float, logs: np.ndarray) -> float:
 
 
 @njit(cache=True)
-def _bits(weights: np.ndarray, logs: np.ndarray) -> float:
-    """Entropy times total weight."""
-    total = by_class = 0.0
-    for weight in weights:
-        total += weight
-        by_class += _x_log_x(weight, logs)
-    return _x_log_x(total, logs) - by_class
-
-
-@njit(cache=True)
-def _bits_gained(table: np.ndarray, logs: np.ndarray) -> float:
-    """Information gain times total weight."""
-    gained = _x_log_x(table.sum(), logs)
+def _information(table: np.ndarray, total: float, logs: np.ndarray) -> tuple[float, float]:
+    """A split's gain times its known weight, and its own entropy times the `total`, with the unknown as a branch."""
+    known = by_branch = joint = by_class = 0.0
+    for branch in range(table.shape[0]):
+        weight = 0.0
+        for label in range(table.shape[1]):
+            weight += table[branch, label]
+            joint += _x_log_x(table[branch, label], logs)
+        known += weight
+        by_branch += _x_log_x(weight, logs)
     for label in range(table.shape[1]):
-        gained -= _x_log_x(table[:, label].sum(), logs)
-    for branch in table:
-        gained -= _bits(branch, logs)
-    return gained
+        weight = 0.0
+        for branch in range(table.shape[0]):
+            weight += table[branch, label]
+        by_class += _x_log_x(weight, logs)
+    own = _x_log_x(total, logs) - _x_log_x(total - known, logs) - by_branch
+    return _x_log_x(known, logs) - by_class - by_branch + joint, own
 
 
 @njit(cache=True)
@@ -76,36 +75,40 @@ def _best_threshold(
         n -= 1
     if n < 2 or column[cells[0]] == column[cells[n - 1]]:
         return np.nan, 0
-    table[:] = 0
-    below, above = table[0], table[1]
+    known = by_class = 0.0
+    for label in range(table.shape[1]):
+        table[0, label] = table[1, label] = 0
     for place in range(n):
-        above[labels[cells[place]]] += weights[cells[place]]
-    known = above.sum()
-    least_side = min(max(0.1 * known / len(above), LEAST_LEAF), 25) - TOLERANCE if is_c45 else 0.0
+        cell = np.uint32(cells[place])
+        table[1, np.uint32(labels[cell])] += weights[cell]
+        known += weights[cell]
+    for label in range(table.shape[1]):
+        by_class += _x_log_x(table[1, label], logs)
+    least_side = min(max(0.1 * known / table.shape[1], LEAST_LEAF), 25) - TOLERANCE if is_c45 else 0.0
     gap = _LEAST_GAP if is_c45 else 0.0
-    least_bits = _bits(above, logs)
-    by_class = _x_log_x(known, logs) - least_bits
+    least_bits = _x_log_x(known, logs) - by_class
     best = tried = 0
-    weight_below = 0.0
+    below = 0.0
     for size in range(1, n):
-        cell = cells[size - 1]
-        label, weight = labels[cell], weights[cell]
-        low, high = below[label], above[label]
+        cell = np.uint32(cells[size - 1])
+        own, weight = np.uint32(labels[cell]), weights[cell]
+        low, high = table[0, own], table[1, own]
         by_class += (_x_log_x(low + weight, logs) - _x_log_x(low, logs)) + (
             _x_log_x(high - weight, logs) - _x_log_x(high, logs)
         )
-        below[label], above[label] = low + weight, high - weight
-        weight_below += weight
-        if column[cell] + gap < column[cells[size]] and min(weight_below, known - weight_below) >= least_side:
+        table[0, own], table[1, own] = low + weight, high - weight
+        below += weight
+        if column[cell] + gap < column[np.uint32(cells[size])] and min(below, known - below) >= least_side:
             tried += 1
-            bits = _x_log_x(weight_below, logs) + _x_log_x(known - weight_below, logs) - by_class
+            bits = _x_log_x(below, logs) + _x_log_x(known - below, logs) - by_class
             if bits < least_bits - TOLERANCE * known:
                 least_bits, best = bits, size
     if best == 0:
         return np.nan, tried
-    table[:] = 0
-    for place in range(n):
-        table[int(place >= best), labels[cells[place]]] += weights[cells[place]]
+    for place in range(best, n - 1):  # Move back the cells that the scan carried past the best cut.
+        cell = np.uint32(cells[place])
+        table[0, np.uint32(labels[cell])] -= weights[cell]
+        table[1, np.uint32(labels[cell])] += weights[cell]
     low, high = column[cells[best - 1]], column[cells[best]]
     return (low + high) / 2 if (low + high) / 2 < high else low, tried
 
@@ -138,18 +141,15 @@ def c45_candidates(
             _tabulate(values[j], order[j], labels, weights, table)
             if (table.sum(axis=1) > LEAST_LEAF - TOLERANCE).sum() < 2:
                 continue
-            gain = _bits_gained(table, logs) / total
+            price = 0.0
         else:
             result[2, j], tried = _best_threshold(values[j], order[j], labels, weights, table, logs, True)
             if np.isnan(result[2, j]):
                 continue
-            gain = (_bits_gained(table, logs) - np.log2(tried)) / total  # Quinlan's (1996) price of a threshold.
-            if gain < TOLERANCE:
-                continue
-        split_bits = _x_log_x(total, logs) - _x_log_x(total - table.sum(), logs)
-        for branch in table:
-            split_bits -= _x_log_x(branch.sum(), logs)
-        result[0, j], result[1, j] = gain, gain * total / split_bits
+            price = np.log2(tried)  # Quinlan's (1996) price of a threshold.
+        gained, own = _information(table, total, logs)
+        if levels[j] or gained - price >= TOLERANCE * total:
+            result[0, j], result[1, j] = (gained - price) / total, (gained - price) / own
     return result
 
 
@@ -195,7 +195,7 @@ def _random_split(
             unknown = by_class[label] - table[:, label].sum()
             for branch in range(len(table)):
                 table[branch, label] += shares[branch] * unknown
-        gain = _bits_gained(table, logs)
+        gain = _information(table, table.sum(), logs)[0]
         if gain > best_gain or (gain == best_gain and j < best):
             best, best_gain, best_threshold, best_shares = j, gain, threshold, shares
     return best, best_threshold, best_shares
