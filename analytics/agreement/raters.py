@@ -7,7 +7,7 @@ from analytics.agreement.coefficients import Sums, cell_agreement, cell_terms, f
 from analytics.agreement.intervals import NORMAL, estimate
 from analytics.agreement.poll import Poll, beyond_chance, cross_count, distinct_rows, ratio
 
-UNUSUAL = 2.5  # robust standard deviations from the median rater
+UNUSUAL = 3.5  # robust standard deviations from the median rater
 
 
 def frequency_table(poll: Poll) -> pl.DataFrame:

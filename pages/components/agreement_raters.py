@@ -4,7 +4,7 @@ import polars as pl
 import streamlit as st
 
 from pages.components import session
-from pages.components.agreement_tabs import kept
+from pages.components.agreement_tabs import kept, show_numbers
 from pages.components.display import show_figure, show_table
 from pages.components.text import finding, plain
 from pages.components.work import stored_run
@@ -24,7 +24,9 @@ def raters(run: Run, feature: str) -> None:
         st.info("Nobody has answered this question.", icon=":material/info:")
         return
     outliers = rows.filter("is_outlier")["rater"]
-    finding(f"Standing apart on {feature}: {listed(outliers)}." if len(outliers) else "No rater stands apart here.")
+    finding(
+        f"Raters who stand apart on {feature}: {listed(outliers)}." if len(outliers) else "No rater stands apart here."
+    )
     left, right = st.columns(2, gap="large")
     with left:
         show_figure(kept(charts.left_out, run, feature))
@@ -39,7 +41,7 @@ def raters(run: Run, feature: str) -> None:
     repeats = part(run, "repeats", feature)
     if repeats.height:
         st.markdown("**Each rater against themselves, on repeated readings**")
-        show_table(repeats, f"Self-agreement on {feature}")
+        show_numbers(repeats, f"Self-agreement on {feature}")
 
 
 def _pair_figures(study: Study, run: Run, feature: str, category: str | None, index: str) -> list[Figure]:

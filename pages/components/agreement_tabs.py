@@ -25,14 +25,25 @@ def kept(build: Callable[..., T], *arguments: Hashable) -> T:
     return session.cached(lambda _, function, *given: function(*given), build, *arguments)
 
 
+def show_numbers(rows: pl.DataFrame, name: str) -> None:
+    """A table of coefficients, to a fixed number of decimals, with notes only if there are any."""
+    formats = {
+        column: st.column_config.NumberColumn(format="%.4f" if column == "p_value" else "%.3f", width="small")
+        for column, kind in rows.schema.items()
+        if kind.is_float() and len(column) < 10
+    }
+    if "note" in rows.columns and rows["note"].is_null().all():
+        rows = rows.drop("note")
+    show_table(rows, name, column_config=formats, height="content" if rows.height < 40 else "auto")
+
+
 def overview(run: Run, feature: str) -> None:
-    left, right = st.columns(2, gap="large")
-    with left:
-        show_figure(kept(charts.features, run))
-        show_figure(kept(charts.terms, run, feature))
-    with right:
-        show_figure(kept(influence, run))
-        show_figure(kept(charts.frequencies, run, feature))
+    of_study = kept(charts.features, run), kept(influence, run)
+    of_feature = kept(charts.terms, run, feature), kept(charts.frequencies, run, feature)
+    for row in (of_study, of_feature):
+        for column, figure in zip(st.columns(2, gap="large"), row, strict=True):
+            with column:
+                show_figure(figure)
     show_figure(kept(charts.confusion, run, feature))
 
 
@@ -47,7 +58,7 @@ def coefficients(run: Run, feature: str) -> None:
     shown = stored_run("agreement", parameters("paper"), "Run the paper's test") if as_paper else run
     if shown:
         rows = part(shown, "coefficients", feature).drop("cells", "is_reliable")
-        show_table(rows, f"Agreement on {feature}", height="content" if rows.height < 60 else "auto")
+        show_numbers(rows, f"Agreement on {feature}")
         st.caption(plain(kept(summary.methods, shown)))
 
 
@@ -63,7 +74,7 @@ def merges(run: Run, feature: str) -> None:
     proposals = part(run, "proposals", feature)
     if proposals.height:
         st.markdown("**What the search proposes**")
-        show_table(proposals, f"Proposed merges of {feature}", height="content")
+        show_numbers(proposals.select(pl.exclude("merged"), "merged"), f"Proposed merges of {feature}")
         st.caption(
             "The best pairs and triples, then the steps of a search that keeps merging the best pair. Low and high "
             "bound the gain (95%). These merges were picked on the same cells, so a small gain may not recur."

@@ -6,7 +6,8 @@ import streamlit as st
 from analytics.agreement.estimates import coefficient_table
 from analytics.agreement.poll import Poll
 from pages.components import session
-from pages.components.display import show_figure, show_table
+from pages.components.agreement_tabs import show_numbers
+from pages.components.display import show_figure
 from pages.components.text import plain
 from petilla.charts import agreement as charts
 from petilla.polls import Scenario, load_polls, under
@@ -64,4 +65,4 @@ def what_if(run: Run, feature: str) -> None:
     interval.metric("95% interval", f"{new['low']:.3f} to {new['high']:.3f}", help=new["note"])
     cells.metric("Cells compared", f"{new['cells']:,}")
     show_figure(charts.what_if(before, after))
-    show_table(after.drop("feature", "p_value", "cells", "is_reliable"), f"What if on {feature}")
+    show_numbers(after.drop("feature", "p_value", "cells", "is_reliable"), f"What if on {feature}")

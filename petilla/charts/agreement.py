@@ -11,7 +11,7 @@ ROW = 26
 MOST_DISPUTED = 20
 MOST_MERGES = 40
 MOST_IN_GRID = 40
-WIDE_LABELS = alt.Axis(labelLimit=340, labelOverlap=False)
+WIDE_LABELS = alt.Axis(labelLimit=340, labelOverlap=False, labelFlush=False)
 
 
 def categories_of(run: Run, feature: str) -> list[str]:
@@ -47,7 +47,7 @@ def heat_map(rows: pl.DataFrame, row: str, column: str, value: str, order: list[
     """Shares between categories. `row` and `column` are also the axes' titles."""
     base = alt.Chart(rows).encode(
         y=alt.Y(f"{row}:N", sort=order, axis=WIDE_LABELS),
-        x=alt.X(f"{column}:N", sort=order, axis=alt.Axis(labelAngle=-35, labelOverlap=False)),
+        x=alt.X(f"{column}:N", sort=order, axis=alt.Axis(labelAngle=-35, labelOverlap=False, labelFlush=False)),
         tooltip=[number(name) if kind.is_float() else f"{name}:N" for name, kind in rows.schema.items()],
     )
     tiles = base.mark_rect().encode(
@@ -72,7 +72,7 @@ def terms(run: Run, feature: str) -> Figure:
     rows = rows.sort("value", descending=True, nulls_last=True)
     colour = alt.Color("category:N", scale=category_scale(categories_of(run, feature)), legend=None)
     chart = forest(rows, "category", "Pi of the category against all others", colour)
-    caption = "Lines are 95% intervals. A hollow dot marks one that rests on too few cells to be reliable."
+    caption = "95% intervals; hollow where the cells are too few."
     return Figure(f"How alike the terms of {feature} are used", chart, rows, caption)
 
 

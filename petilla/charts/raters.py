@@ -21,7 +21,7 @@ def influence(run: Run) -> Figure:
     shown = rows.sort(pl.col("pi_change").abs(), descending=True).head(3_000)
     base = alt.Chart(shown).encode(
         x=alt.X("pi_change:Q", title="Change in pi without the rater", axis=alt.Axis(tickCount=6, grid=True)),
-        y=alt.Y("feature:N", sort=rows["feature"].unique(maintain_order=True).to_list(), title=None),
+        y=alt.Y("feature:N", sort=rows["feature"].unique(maintain_order=True).to_list(), title=None, axis=WIDE_LABELS),
         tooltip=["rater:N", "cells:Q", number("pi_without"), number("kappa")],
     )
     dots = base.mark_circle(size=60, opacity=0.7).encode(
@@ -35,8 +35,8 @@ def influence(run: Run) -> Figure:
         )
         .transform_filter("datum.is_outlier && datum.place <= 2")
     )
-    caption = "A dot is a rater. Orange ones stand apart, and the furthest are named."
-    return Figure("Which raters stand apart", (dots + names).properties(height=alt.Step(38)), rows, caption)
+    caption = "A dot is a rater. Orange ones stand apart."
+    return Figure("Which raters stand apart", (dots + names).properties(height=alt.Step(ROW + 4)), rows, caption)
 
 
 def left_out(run: Run, feature: str) -> Figure:
@@ -103,20 +103,18 @@ def pair_map(rows: pl.DataFrame, index: str) -> Figure:
     raters = overlap["rater_a"].head(MOST_RATERS)
     shown = both.filter(pl.col("rater_a", "rater_b").is_in(raters.to_list()).pipe(pl.all_horizontal))
     order = alike_together(raters, shown.select("rater_a", "rater_b", index))
-    axis = alt.Axis(labelOverlap=False, labelFontSize=10, labelLimit=90)
+    axis = alt.Axis(labelOverlap=False, labelFlush=False, labelFontSize=10, labelLimit=90)
     scale = alt.Scale(domain=[-1, 0, 1], range=[APART, "#F7F7F7", ACCENT], interpolate="rgb", clamp=True)
-    chart = (
-        alt.Chart(shown.select("rater_a", "rater_b", "cells", index), height=min(620, 120 + 40 * len(order)))
-        .mark_rect(invalid=None)
-        .encode(
-            x=alt.X("rater_b:N", sort=order, title=None, axis=axis),
-            y=alt.Y("rater_a:N", sort=order, title=None, axis=axis),
-            color=alt.condition(
-                f"isValid(datum.{index})", alt.Color(f"{index}:Q", scale=scale, title=None), alt.value(GREY)
-            ),
-            tooltip=["rater_a:N", "rater_b:N", "cells:Q", number(index)],
-        )
+    base = alt.Chart(shown.select("rater_a", "rater_b", "cells", index)).encode(
+        x=alt.X("rater_b:N", sort=order, title=None, axis=axis),
+        y=alt.Y("rater_a:N", sort=order, title=None, axis=axis),
+        tooltip=["rater_a:N", "rater_b:N", "cells:Q", number(index)],
     )
+    undefined = base.mark_rect(color=GREY).encode(
+        opacity=alt.condition(f"isValid(datum.{index})", alt.value(0), alt.value(1))
+    )
+    tiles = base.mark_rect().encode(color=alt.Color(f"{index}:Q", scale=scale, title=None).legend(orient="top"))
+    chart = (undefined + tiles).properties(height=min(600, 160 + 40 * len(order)))
     caption = f"Raters who agree are placed together. Grey is undefined. {_cut(overlap.height)}"
     return Figure(f"{INDICES[index]} for each pair of raters", chart, rows, caption)
 
@@ -126,7 +124,7 @@ def pair_spread(rows: pl.DataFrame, index: str) -> Figure:
     bins = _histogram(values.clip(-1, 1), np.linspace(-1, 1, BINS + 1))
     chart = (
         alt.Chart(bins, height=240)
-        .mark_bar(color=ACCENT)
+        .mark_bar(color=ACCENT, binSpacing=0.5)
         .encode(
             x=alt.X("from:Q", bin="binned", title=INDICES[index], axis=alt.Axis(values=[-1, -0.5, 0, 0.5, 1])),
             x2="to:Q",
@@ -156,7 +154,7 @@ def pair_boxes(run: Run, feature: str, index: str) -> Figure:
     )
     median = base.mark_tick(color="#222", thickness=2, size=14, opacity=1).encode(x="median:Q")
     chart = (whisker + box + median).properties(height=alt.Step(ROW - 4))
-    return Figure("Category by category", chart, rows, "Range, quartiles and median over the pairs of raters.")
+    return Figure("Category by category", chart, rows, "Range, quartiles and median.")
 
 
 def _histogram(values: pl.Series, edges: np.ndarray) -> pl.DataFrame:

@@ -64,14 +64,17 @@ def terms_finding(run: Run, feature: str) -> str:
     ranked = part(run, "coefficients", feature).filter(statistic="pi_one_vs_rest").drop_nulls("value").sort("value")
     if ranked.height < 3:
         return ""
-    worst, best = (f"{row['category']} ({row['value']:.2f})" for row in ranked[[0, -1]].to_dicts())
+    worst, best = (
+        f"“{row['category']}” ({row['value']:.2f}{'' if row['is_reliable'] else ', on few cells'})"
+        for row in ranked[[0, -1]].to_dicts()
+    )
     return f"Of the terms of {feature}, {best} is used most alike and {worst} least."
 
 
 def confusion_finding(run: Run, feature: str) -> str:
     best = part(run, "proposals", feature).filter(kind="pair", place=1).to_dicts()
     return "".join(
-        f"Merging {row['merged']} would help most, raising pi by {row['gain']:.3f} "
+        f"Of all pairs, merging {row['merged']} would help most, raising pi by {row['gain']:.3f} "
         f"({row['low']:.3f} to {row['high']:.3f})."
         for row in best
     )
@@ -83,7 +86,7 @@ def _apart(run: Run) -> str:
         return "No rater stands apart."
     ranked = outliers.group_by("rater").agg("feature", pl.sum("pi_change")).sort("pi_change", "rater", descending=True)
     named = [f"{rater} ({listed(features, 6)})" for rater, features, _ in ranked.rows()]
-    return f"Standing apart from the other raters: {listed(named, 4)}."
+    return f"Raters who stand apart: {listed(named, 4)}."
 
 
 def extremes(run: Run, feature: str) -> pl.DataFrame:
@@ -103,13 +106,15 @@ def caveats(coefficients: pl.DataFrame) -> list[str]:
 
 def shortcuts(run: Run) -> list[str]:
     """Where the panel was too large for everything to be tried."""
-    notes = [
-        f"{feature}: sets of {size} raters are too many to leave out in turn, so {sets:,} were sampled."
-        for feature, size, sets in run.study.read("agreement.sampled_sets", run=run.run).rows()
-    ]
-    for feature in run.table("agreement_merges").filter("is_sampled")["feature"].unique(maintain_order=True):
-        notes.append(f"{feature}: triples of categories are too many to merge in turn, so they were sampled.")
-    for row in run.table("agreement_features").iter_rows(named=True):
+    notes = []
+    for row in run.study.read("agreement.sizes", run=run.run).iter_rows(named=True):
+        if row["sampled_from"]:
+            sets = "pairs and triples" if row["sampled_from"] == 2 else "triples"
+            notes.append(f"{row['feature']}: {sets} of raters are too many to leave out in turn, so they were sampled.")
+        if row["has_sampled_merges"]:
+            notes.append(
+                f"{row['feature']}: triples of categories are too many to merge in turn, so they were sampled."
+            )
         if row["paired_raters"] < row["raters"]:
             notes.append(f"{row['feature']}: pairs are listed for the {row['paired_raters']:,} busiest raters.")
         if row["draws"] < 10_000 and not run.parameters["draws"]:

@@ -2,37 +2,44 @@
 
 -- name: readings
 -- reads: ratings
--- The answers of included raters who read a cell again in a round meant for that. A round in which raters
--- revise their answers is no such reading, but the repeats that follow it are compared with it.
+-- The answers of included raters who read a cell again. A repeat belongs with the rater's last ordinary answer
+-- before it: a later round, in which raters revise their answers, is no repeated reading.
 with repeated as (
-    select cell, rater, feature, round, category
-    from round_ratings
-    where round in (select round from rounds where is_repeat and not is_counted)
-        and rater in (select rater from raters where is_included)
+    select cell, rater, feature
+    from rating_history
+    semi join (select round from rounds where is_repeat) using (round)
+    semi join (select rater from raters where is_included) using (rater)
 ),
 
-originals as (
-    select cell, rater, feature, round, category
+readings as (
+    select
+        cell, rater, feature, round, category,
+        max(round) filter (where not is_repeat) over (partition by cell, rater, feature order by round) as first_round
     from round_ratings
     semi join repeated using (cell, rater, feature)
-    where round not in (select round from rounds where is_repeat and not is_counted)
-    qualify round = max(round) over (partition by cell, rater, feature)
+    join rounds using (round)
 )
 
-select cell, rater, feature, category
-from (select * from originals union all select * from repeated)
+select concat(first_round, ' ', cell) as cell, rater, feature, category
+from readings
 order by natural_key(rater), rater, cell, feature, round;
 
 -- name: active_raters
 -- reads: ratings
 select count(distinct rater) from rating_history where rater in (select rater from raters where is_included);
 
--- name: sampled_sets
-select feature, left_out, count(*) as sets
-from agreement_left_out
-where run = $run and selection = 'sampled'
-group by feature, left_out
-order by min(rowid);
+-- name: sizes
+-- Each feature's sizes, and where its analyses were sampled.
+select
+    feature, raters, paired_raters, draws,
+    (
+        select min(left_out) from agreement_left_out as sets
+        where run = $run and selection = 'sampled' and sets.feature = sizes.feature
+    ) as sampled_from,
+    feature in (select feature from agreement_merges where run = $run and is_sampled) as has_sampled_merges
+from agreement_features as sizes
+where run = $run
+order by rowid;
 
 -- name: pairs
 select rater_a, rater_b, cells, cohen_kappa, paba_kappa, kappa_over_max, note
