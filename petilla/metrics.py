@@ -30,7 +30,7 @@ class Metric(NamedTuple):
 
     @property
     def norm(self) -> int:
-        return 2 if self.name in ("shape", "lmeasure") else 1
+        return 2 if self.name == "lmeasure" else 1
 
     def measures(self) -> tuple[str, list[str]]:
         """The source and the measures that its vector is made from."""

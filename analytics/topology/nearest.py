@@ -14,7 +14,7 @@ Item = TypeVar("Item")
 
 # Bounds are loosened by this factor, so that rounding cannot hide a neighbour.
 SLACK = 1 - 1e-9
-BLOCK = 8
+SKETCH = 16
 
 
 class Nearest(NamedTuple):
@@ -29,59 +29,66 @@ class Nearest(NamedTuple):
 
 
 class VectorIndex:
-    """Vectors under the L1 or L2 norm, sorted along a direction that bounds their distance from below.
+    """Vectors under the L1 or L2 norm. A row with a NaN has no neighbours and is nobody's.
 
-    A search walks outwards from the cell until that bound exceeds its k-th distance, and abandons each sum early.
-    A row with a NaN has no neighbours and is nobody's.
+    Summing adjacent entries can only bring vectors closer, and for smooth profiles not by much. So a search walks
+    outwards along the sum of all entries, tries a sketch of a few sums next, and measures only the cells that pass.
     """
 
     def __init__(self, vectors: Floats, norm: int) -> None:
         known = np.flatnonzero(np.isfinite(vectors).all(axis=1))
-        points = vectors[known]
-        if norm == 2 and len(known):
-            points = points - points.mean(axis=0)
-            points = points @ np.linalg.eigh(points.T @ points).eigenvectors[:, ::-1]
-        keys = points[:, 0] if norm == 2 else points.sum(axis=1)
+        keys = _summed(vectors[known], 1, norm)[:, 0]
         order = np.argsort(keys, kind="stable")
-        points = np.pad(points[order], ((0, 0), (0, -points.shape[1] % BLOCK)))
-        blocks = points.reshape(len(points), points.shape[1] // BLOCK, BLOCK).swapaxes(0, 1)
-        widest_first = np.argsort(-blocks.var(axis=1).sum(axis=1), kind="stable") if len(known) else slice(None)
-        self._blocks = np.ascontiguousarray(blocks[widest_first])
         self._keys, self._rows, self._norm = keys[order], known[order], norm
+        self._points = np.ascontiguousarray(vectors[self._rows])
+        self._sketches = _summed(self._points, SKETCH, norm)
         self._places = np.full(len(vectors), -1)
         self._places[self._rows] = np.arange(len(known))
 
     def nearest(self, rows: Indices, k: int) -> Nearest:
         found = Nearest.none(len(rows), k)
-        _search(self._blocks, self._keys, self._rows, self._places[rows], self._norm == 2, *found)
+        _search(self._points, self._sketches, self._keys, self._rows, self._places[rows], self._norm == 2, *found)
         return found._replace(distance=found.distance ** (1 / self._norm))
 
 
-@njit(cache=True, fastmath={"reassoc", "contract"})
+def _summed(points: Floats, groups: int, norm: int) -> Floats:
+    parts = np.array_split(points, groups, axis=1)
+    return np.column_stack([part.sum(axis=1) / max(part.shape[1], 1) ** (1 - 1 / norm) for part in parts])
+
+
+@njit(cache=True, fastmath={"reassoc"}, inline="always")
+def _gap(points: Floats, first: int, second: int, width: int, squared: bool) -> float:
+    total = 0.0
+    for axis in range(width):
+        difference = abs(points[first, axis] - points[second, axis])
+        total += difference * difference if squared else difference
+    return total
+
+
+@njit(cache=True, fastmath={"reassoc"})
 def _search(
-    blocks: Floats, keys: Floats, rows: Indices, places: Indices, squared: bool, index: Indices, distance: Floats
+    points: Floats,
+    sketches: Floats,
+    keys: Floats,
+    rows: Indices,
+    places: Indices,
+    squared: bool,
+    index: Indices,
+    distance: Floats,
 ) -> None:
     last = index.shape[1] - 1
     for query in np.argsort(places):
-        place = places[query]
+        place, worst = places[query], np.inf
         if place < 0:
             continue
-        own, worst = blocks[:, place].copy(), np.inf
         for step, stop in ((1, len(keys)), (-1, -1)):
             for other in range(place + step, stop, step):
                 gap = abs(keys[other] - keys[place])
                 if (gap * gap if squared else gap) * SLACK > worst:
                     break
-                total = 0.0
-                for block in range(len(blocks)):
-                    for axis in range(BLOCK):
-                        difference = own[block, axis] - blocks[block, other, axis]
-                        total += difference * difference if squared else abs(difference)
-                    if total > worst:
-                        break
-                if total > worst:
+                if _gap(sketches, place, other, SKETCH, squared) * SLACK > worst:
                     continue
-                rank = last + 1
+                total, rank = _gap(points, place, other, points.shape[1], squared), last + 1
                 while rank and (total, rows[other]) < (distance[query, rank - 1], index[query, rank - 1]):
                     rank -= 1
                     if rank < last:

@@ -1,4 +1,4 @@
-"""The `shape` metric: Euclidean distance between square-rooted profiles of cable.
+"""The `shape` metric: L1 distance between square-rooted profiles of cable.
 
 Axon and dendrites each give a profile along the upward axis and one of distance from the cell's vertical line.
 The square root keeps dense tufts from drowning the sparse branches that tell types apart.

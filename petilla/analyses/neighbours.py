@@ -65,21 +65,17 @@ def parameters(
 
 
 def likely_targets(study: Study) -> list[str]:
-    """The targets, those first that seem to hold a cell's type: by their name, or as a question with many answers."""
+    """The targets that label any cell. Those come first that seem to hold its type, by their answers or their name."""
     sizes = {feature.name: len(feature.categories) for feature in load_features(study)}
-    return sorted(
-        targets(study), key=lambda name: (-sizes.get(name, 0), not any(word in name.lower() for word in _TYPE_WORDS))
-    )
+    answered = set(study.read("ratings.included")["feature"].unique())
+    labelling = [name for name in targets(study) if name in answered or name not in sizes]
+    return sorted(labelling, key=lambda name: (-sizes.get(name, 0), not any(w in name.lower() for w in _TYPE_WORDS)))
 
 
 def defaults(study: Study) -> list[Parameters]:
     """Matching diagrams takes minutes on large cells, so it waits to be asked for."""
-    for target in likely_targets(study) if "shape" in sources(study) else []:
-        try:
-            return [parameters(study, target, [*VECTOR_METRICS, "lmeasure:all"])]
-        except AnalysisError:  # Nobody has answered this question yet.
-            continue
-    return []
+    likely = likely_targets(study) if "shape" in sources(study) else []
+    return [parameters(study, target, [*VECTOR_METRICS, "lmeasure:all"]) for target in likely[:1]]
 
 
 def compute(

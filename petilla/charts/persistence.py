@@ -36,9 +36,7 @@ def _barcode(pairs: pl.DataFrame) -> Figure:
     chart = chart.encode(
         x=alt.X("birth:Q", title="distance from the root (µm)"), x2="death:Q", y=alt.Y("rank:O", axis=None)
     )
-    return Figure(
-        "Barcode", chart, pairs, "A bar runs from a branch's far end to its merger." + _longest(pairs, _MOST_BARS)
-    )
+    return Figure("Barcode", chart, pairs, "A bar per pair." + _longest(pairs, _MOST_BARS))
 
 
 def _diagram(pairs: pl.DataFrame, reach: float) -> Figure:

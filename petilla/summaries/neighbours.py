@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from petilla.charts.figure import Figure
 
 _METHODS = {
-    "shape": "the Euclidean distance between square-rooted profiles of cable, by height ({height}) and by distance "
+    "shape": "the L1 distance between square-rooted profiles of cable, by height ({height}) and by distance "
     "from the cell's vertical line",
     "persistence-vector": f"the L1 distance between persistence vectors (100 samples, σ = {SIGMA_UM:g} µm)",
     "wasserstein": "the exact 1-Wasserstein distance between persistence diagrams",
