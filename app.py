@@ -1,30 +1,56 @@
 """The dashboard's entry point: `streamlit run app.py`."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from pages.components import session
+from petilla.access.gate import Gate
+from petilla.access.invitations import Role
 from petilla.server import lifespan
 
 PAGES = {
-    "Study": [("overview", "Overview", "home"), ("cells", "Cells", "neurology")],
-    "The panel": [("agreement", "Agreement", "handshake"), ("networks", "Networks", "account_tree")],
+    "Study": [
+        ("overview", "Overview", "home"),
+        ("cells", "Cells", "neurology"),
+        ("imports", "Import", "upload"),
+        ("start", "New study", "add"),
+    ],
+    "Run a panel": [("panel", "Panel", "tune"), ("people", "People", "group"), ("rate", "Rate", "rate_review")],
+    "Ratings": [("agreement", "Agreement", "handshake"), ("networks", "Networks", "account_tree")],
     "Measurements": [("morphometrics", "Morphometrics", "straighten"), ("physiology", "Physiology", "vital_signs")],
     "Cell types": [
         ("clusters", "Clusters", "bubble_chart"),
         ("classification", "Classification", "category"),
         ("similarity", "Similarity", "compare"),
     ],
+    "Take away": [("export", "Report and export", "download"), ("sql", "SQL", "database")],
 }
+NOT_FOR_VIEWERS = {"imports", "start", "panel", "people", "rate"}
+
+
+def _is_offered(page: str, role: Role) -> bool:
+    """A page that is left out of the navigation cannot be reached by its address either."""
+    if role is Role.rater:
+        return page == "rate"
+    if role is Role.viewer:
+        return page not in NOT_FOR_VIEWERS
+    return page != "start" or session.can_create()
 
 
 def main() -> None:
     st.set_page_config(page_title="Petilla", page_icon=":material/neurology:", layout="wide")
+    role = session.sign_in().role
     sections = {
-        section: [st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:") for name, title, icon in pages]
+        section: [
+            st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:")
+            for name, title, icon in pages
+            if _is_offered(name, role)
+        ]
         for section, pages in PAGES.items()
     }
-    session.show(st.navigation(sections, expanded=True))
+    offered = {section: pages for section, pages in sections.items() if pages}
+    session.show(st.navigation(offered, position="hidden" if role is Role.rater else "sidebar", expanded=True))
 
 
 # Given a function, Streamlit never runs a file in pages/ on its own, not even for a deep link to a cold server.
-app = st.App(main, lifespan=lifespan)
+app = st.App(main, lifespan=lifespan, middleware=[Middleware(Gate)])

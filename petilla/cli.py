@@ -10,6 +10,9 @@ from petilla.commands import (
     agreement,
     classification,
     clusters,
+    examples,
+    exports,
+    images,
     measurements,
     morphologies,
     networks,
@@ -23,10 +26,10 @@ from petilla.commands import (
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 imports = typer.Typer(no_args_is_help=True, help="Add data to a study, creating the study if need be.")
 
-for importer in (tables, morphologies, recordings, measurements):
+for importer in (tables, morphologies, recordings, images, measurements, examples, exports):
     imports.add_typer(importer.imports)
 app.add_typer(imports, name="import")
-for topic in (serve, study, agreement, clusters, networks, classification, similarity, morphologies):
+for topic in (serve, examples, study, agreement, clusters, networks, classification, similarity, morphologies, exports):
     app.add_typer(topic.commands)
 
 

@@ -1,16 +1,49 @@
 """The life of the dashboard's process."""
 
+import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from streamlit import config
+from streamlit.url_util import make_url_path
+
 from petilla import jobs
+from petilla.access import visitors
+from petilla.access.invitations import link
+from petilla.access.locality import is_shared
+from petilla.studies import open_study
 from queries.study import release_all
+
+
+def _address() -> str:
+    """Where others reach this server: as given to `--url`, or else as Streamlit listens."""
+    host = config.get_option("server.address")
+    if host in (None, "", "0.0.0.0", "::"):
+        host = config.get_option("browser.serverAddress")
+    scheme = "https" if config.get_option("server.sslCertFile") else "http"
+    place = f"{f'[{host}]' if ':' in host else host}:{config.get_option('server.port')}"
+    return (
+        os.environ.get("PETILLA_URL")
+        or f"{scheme}://{place}{make_url_path(config.get_option('server.baseUrlPath'), '')}"
+    )
+
+
+def _announce_sign_in() -> None:
+    if key := visitors.first_organiser_key():
+        print(f"  Everyone must sign in. The first organiser's link, to keep secret:\n\n  {link(_address(), key)}\n")
+    else:
+        print("  Everyone must sign in. `petilla invite STUDY NAME --role organiser` replaces a lost link.\n")
+    print(end="", flush=True)
 
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
-    """On the way out, stop the background jobs and let go of the studies."""
+    """Hold a served study from the start, so that its copy stays fresh. At the end, stop jobs and let go of all."""
     try:
+        if visitors.served().is_file():
+            open_study(visitors.served()).hold()
+        if is_shared():
+            _announce_sign_in()
         yield
     finally:
         jobs.cancel_all()

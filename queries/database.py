@@ -5,17 +5,26 @@ import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Literal
 
 import duckdb
 import polars as pl
 
 from queries import migrate
+from queries.disguise import RATER_COLUMNS, disguise
 from queries.errors import BusyError, StudyError
 from queries.statements import Call, literal
 
 # DuckDB 1.x clients, which R and many notebooks still have, cannot open a file in the default 2.0 format.
 _WRITABLE = "type duckdb, storage_version 'v1.1.0'"
 READ_ONLY = "type duckdb, read_only"
+
+Content = Literal["public", "pseudonyms", "whole"]
+# The tables that could give a rater away by more than the id, each with how it is read and written for a copy.
+_CLUES = {
+    "rating_history": ("study.history_without_clues", "study.copy_history"),
+    "imports": ("study.imports_without_clues", "study.copy_rows"),
+}
 
 
 def attach(path: Path, options: str) -> duckdb.DuckDBPyConnection:
@@ -31,8 +40,8 @@ def attach(path: Path, options: str) -> duckdb.DuckDBPyConnection:
     return connection
 
 
-def copy_path(study: Path) -> Path:
-    return study.with_name(f"{study.stem}.readonly.duckdb")
+def copy_path(study: Path, *marks: str) -> Path:
+    return study.with_name(".".join([study.stem, *marks, "readonly", "duckdb"]))
 
 
 @contextmanager
@@ -67,6 +76,13 @@ def execute(cursor: duckdb.DuckDBPyConnection, call: Call) -> duckdb.DuckDBPyCon
     return cursor
 
 
+def _fetch(cursor: duckdb.DuckDBPyConnection, call: Call) -> pl.DataFrame:
+    for name, frame in call.frames.items():
+        cursor.register(name, frame)
+    (query,) = cursor.extract_statements(call.sql)
+    return cursor.sql(query, params={name: call.parameters[name] for name in query.named_parameters}).pl()
+
+
 class Database:
     """Safe to share between threads: reads run side by side, writes one at a time."""
 
@@ -75,9 +91,10 @@ class Database:
         self._connection = attach(path, _WRITABLE if writable else READ_ONLY)
         self._writing = threading.Lock()
         self._publishing = threading.Lock()
+        self._backing_up = threading.Lock()
 
     def close(self) -> None:
-        with self._publishing, self._writing:
+        with self._backing_up, self._publishing, self._writing:
             self._connection.close()
 
     @contextmanager
@@ -93,10 +110,7 @@ class Database:
 
     def read(self, call: Call) -> pl.DataFrame:
         with self._transaction() as cursor:
-            for name, frame in call.frames.items():
-                cursor.register(name, frame)
-            (query,) = cursor.extract_statements(call.sql)
-            return cursor.sql(query, params={name: call.parameters[name] for name in query.named_parameters}).pl()
+            return _fetch(cursor, call)
 
     def write(self, calls: Sequence[Call], token: str) -> None:
         """Apply all of `calls` or none. A token that was applied before is passed over, so a retry is safe."""
@@ -114,24 +128,49 @@ class Database:
         with self._writing, self._transaction() as cursor:
             migrate.migrate(cursor, execute(cursor, Call("study.format")).fetchall()[0][0])
 
-    def publish(self, target: Path) -> None:
-        """Bring the read-only copy at `target` up to date: every table outside the schemas `bulk` and `internal`."""
-        with self._publishing, _draft(target) as draft:
-            if self.read(Call("study.last_write")).item() == _published_write(target):
-                return
+    def publish(self, target: Path, content: Content) -> None:
+        """Bring the copy at `target` up to date. Unless it is whole, it is read-only and lacks `bulk` and `internal`."""
+        mode = self.path.stat().st_mode
+        if content == "whole":
+            with self._backing_up, self._writing_to(target, "backup", mode & 0o666) as cursor:
+                execute(cursor, Call("study.copy_whole"))
+            return
+        with self._publishing:
+            if self.read(Call("study.last_write")).item() != _published_write(target):
+                with self._writing_to(target, "published", mode & 0o444) as cursor:
+                    _copy_public_tables(cursor, disguised=content == "pseudonyms")
+
+    @contextmanager
+    def _writing_to(self, target: Path, alias: str, mode: int) -> Iterator[duckdb.DuckDBPyConnection]:
+        """A transaction on a new database, which replaces `target` once all of it is in its file."""
+        with _draft(target) as draft:
             with self._transaction() as cursor:
-                cursor.execute(f"attach {literal(draft)} as published ({_WRITABLE})")
+                cursor.execute(f"attach {literal(draft)} as {alias} ({_WRITABLE})")
             try:
+                draft.chmod(mode | 0o600)
                 with self._transaction() as cursor:
-                    execute(cursor, Call("study.copy_schema"))
-                    for (table,) in execute(cursor, Call("study.public_tables")).fetchall():
-                        execute(cursor, Call("study.copy_table", table=table))
-                    execute(cursor, Call("study.stamp_copy"))
+                    yield cursor
+                with self._transaction() as cursor:
+                    cursor.execute(f"checkpoint {alias}")
             finally:
                 with self._transaction() as cursor:
-                    cursor.execute("detach published")
-            draft.chmod(self.path.stat().st_mode & 0o444)
+                    cursor.execute(f"detach {alias}")
+            draft.chmod(mode)
             draft.replace(target)
+
+
+def _copy_public_tables(cursor: duckdb.DuckDBPyConnection, *, disguised: bool) -> None:
+    execute(cursor, Call("study.copy_schema"))
+    pseudonyms = dict(execute(cursor, Call("study.pseudonyms")).fetchall())
+    naming = {name for (name,) in execute(cursor, Call("study.rater_tables", columns=list(RATER_COLUMNS))).fetchall()}
+    for (table,) in execute(cursor, Call("study.public_tables")).fetchall():
+        if disguised and table in (*naming, *_CLUES):
+            source, insert = _CLUES.get(table, ("study.table", "study.copy_rows"))
+            rows = disguise(_fetch(cursor, Call(source, table=table)), pseudonyms)
+            execute(cursor, Call(insert, table=table, rows=rows))
+        else:
+            execute(cursor, Call("study.copy_table", table=table))
+    execute(cursor, Call("study.stamp_copy"))
 
 
 def _published_write(copy: Path) -> str | None:

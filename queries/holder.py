@@ -36,8 +36,8 @@ class _Request(socketserver.StreamRequestHandler):
                 case "write":
                     database.write(calls, header["token"])
                 case "publish":
-                    database.publish(Path(header["target"]))
-        except StudyError as error:
+                    database.publish(Path(header["target"]), header["content"])
+        except (StudyError, OSError) as error:
             wire.send(self.wfile, {"error": str(error)})
         else:
             wire.send(self.wfile, {}, results)
@@ -62,7 +62,7 @@ class Holder(socketserver.ThreadingTCPServer):
 
     def _publish(self) -> None:
         try:
-            self.database.publish(copy_path(self.database.path))
+            self.database.publish(copy_path(self.database.path), "public")
         except (StudyError, OSError) as error:
             logging.getLogger(__name__).warning("The read-only copy was not refreshed. %s", error)
 

@@ -45,6 +45,7 @@ class Study:
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
         self.inputs_read: set[str] = set()
+        self.inputs_listed: set[str] = set()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Study) and (type(self), self.path) == (type(other), other.path)
@@ -83,6 +84,7 @@ class Study:
         """The result of a named query."""
         call = Call(name, **arguments)
         self.inputs_read |= call.reads
+        self.inputs_listed |= call.lists
         return self._operate(lambda opened: opened.read(call), writable=False)
 
     def write(self, *calls: Call) -> None:
@@ -92,9 +94,18 @@ class Study:
 
     def publish(self, target: Path | None = None) -> Path:
         """Bring the read-only copy up to date, and say where it is."""
-        copy = target or database.copy_path(self.path)
-        self._operate(lambda opened: opened.publish(copy), writable=False)
-        return copy
+        return self._copy(target or database.copy_path(self.path), "public")
+
+    def back_up(self, target: Path) -> None:
+        """Write the whole study, as it is at one moment, to a new file."""
+        if target.exists():
+            raise StudyError(f"{target} exists already. Give the backup a new name.")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        self._copy(target.resolve(), "whole")
+
+    def _copy(self, target: Path, content: database.Content) -> Path:
+        self._operate(lambda opened: opened.publish(target, content), writable=False)
+        return target
 
     def hold(self) -> None:
         """Keep the file open in this process, and serve it to others, until `release_all`."""

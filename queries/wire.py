@@ -73,5 +73,5 @@ class Remote:
     def write(self, calls: Sequence[Call], token: str) -> None:
         self._ask("write", calls, token=token)
 
-    def publish(self, target: Path) -> None:
-        self._ask("publish", target=str(target))
+    def publish(self, target: Path, content: str) -> None:
+        self._ask("publish", target=str(target), content=content)

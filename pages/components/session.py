@@ -1,17 +1,22 @@
-"""The study that this browser has open, and cached reads of it."""
+"""Who is at this browser, the study that they have open, and cached reads of it."""
 
+import html
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from pages.components.text import nothing_yet, plain
+from petilla.access import visitors
+from petilla.access.invitations import Invitation, Role
+from petilla.access.pseudonyms import as_viewed
 from petilla.errors import REFUSALS
-from petilla.studies import list_studies, open_study, revisions
+from petilla.studies import is_simulated, open_study, revisions, studies_folder
 from queries.study import Study
 
 T = TypeVar("T")
@@ -28,30 +33,81 @@ def _held(path: Path) -> Study:
     return opened
 
 
-def _choose_study() -> None:
-    studies = list_studies()
+def sign_in() -> Invitation:
+    """Who the gate let in, checked afresh. Anyone else sees nothing."""
+    found = visitors.find(st.context.headers.get(visitors.VISITOR_HEADER, ""))
+    if found is None:
+        nothing_yet("To sign in, open your personal invitation link.")
+    if "visitor" in st.session_state and visitor().digest != found.digest:
+        st.session_state.clear()
+    st.session_state["visitor"] = found
+    return found
+
+
+def visitor() -> Invitation:
+    found: Invitation = st.session_state["visitor"]
+    return found
+
+
+def can_edit() -> bool:
+    """Whether this user may change the study or start work on it."""
+    return visitor().role is Role.organiser
+
+
+def can_create() -> bool:
+    """Whether this user organises a whole folder of studies, and so may add one."""
+    return can_edit() and visitor().scope == studies_folder()
+
+
+def _choose_study(studies: dict[str, Path]) -> Path:
     names = list(studies)
-    if st.session_state.get("study_name") not in names:
-        asked = st.query_params.get("study")
-        st.session_state["study_name"] = asked if asked in names else next(iter(names), None)
-    if not names:
-        st.title("Petilla")
-        nothing_yet(
-            "There is no study yet. An import creates one:", "petilla import ratings studies/mine.duckdb ratings.csv"
-        )
+    if visitor().role is Role.rater:
+        return studies[names[0]]  # Even a study's name could tell a rater what its cells are.
+    asked = st.session_state.pop("next_study", None) or st.session_state.get("study_name")
+    st.session_state["study_name"] = next(
+        name for name in (asked, st.query_params.get("study"), *names) if name in names
+    )
     name = st.sidebar.selectbox("Study", names, key="study_name")
     if st.query_params.get("study") != name:
         st.query_params["study"] = name
-    st.session_state["open_study"] = _held(studies[name])
+    return studies[name]
+
+
+def _open(path: Path) -> None:
+    held = _held(path)
+    st.session_state["open_study"] = as_viewed(held) if visitor().role is Role.viewer else held
+    if is_simulated(held):
+        st.warning("This study holds simulated data. Do not cite its results.", icon=":material/science:")
+
+
+@contextmanager
+def refusals_shown() -> Iterator[None]:
+    """A refusal ends the block, and is shown as its message."""
+    try:
+        yield
+    except REFUSALS as error:
+        st.error(plain(error), icon=":material/error:")
 
 
 def show(page: StreamlitPage) -> None:
-    """Run `page` on the chosen study. A refusal is shown as its message."""
-    try:
-        _choose_study()
+    """Run `page` on the chosen study."""
+    with refusals_shown():
+        if studies := visitors.studies_of(visitor()):
+            _open(_choose_study(studies))
+        elif not can_create():
+            nothing_yet("There is no study here yet.")
+        elif page.url_path != "start":
+            st.switch_page("pages/start.py")
+        if visitor().digest != visitors.OWNER and visitor().role is not Role.rater:
+            with st.sidebar:
+                signed_in()
         page.run()
-    except REFUSALS as error:
-        st.error(plain(error), icon=":material/error:")
+
+
+def signed_in() -> None:
+    """Who this is, and the way out."""
+    who = html.escape(f"{visitor().name} ({visitor().role})")
+    st.html(f'<small>{who} · <a href="leave" target="_self" style="color: inherit">Sign out</a></small>')
 
 
 def study() -> Study:
@@ -59,9 +115,10 @@ def study() -> Study:
     return opened
 
 
-def can_edit() -> bool:
-    """Whether this user may change the study or start work on it."""
-    return True
+def switch_study(name: str) -> NoReturn:
+    """Go to the Overview of another study in the folder."""
+    st.session_state["next_study"] = name
+    st.switch_page("pages/overview.py", query_params={"study": name})
 
 
 def cached(function: Callable[..., T], *arguments: Hashable) -> T:
@@ -73,7 +130,7 @@ def cached(function: Callable[..., T], *arguments: Hashable) -> T:
     if entry is None or any(now.get(kind, 0) != revision for kind, revision in entry[0].items()):
         reader = type(opened)(opened.path)
         value = function(reader, *arguments)
-        entry = ({kind: now.get(kind, 0) for kind in reader.inputs_read}, value)
+        entry = ({kind: now.get(kind, 0) for kind in reader.inputs_read | reader.inputs_listed}, value)
     with _cache_lock:
         _cache[key] = entry
         _cache.move_to_end(key)

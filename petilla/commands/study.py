@@ -41,6 +41,8 @@ def analyse(
 def sql(
     path: StudyPath,
     query: Annotated[str, typer.Argument(help="A query that reads.")],
+    seconds: Annotated[float, typer.Option(min=0.1, max=1e6, help="Stop the query after this long.")] = 30,
+    megabytes: Annotated[int, typer.Option(min=100, help="Stop the query if it needs more memory.")] = 2000,
     output_format: FormatOption = Format.table,
 ) -> None:
     """Query the study's current data, whether or not a dashboard has it open."""
@@ -50,9 +52,9 @@ def sql(
 
     from petilla.commands.output import print_table
     from petilla.studies import open_study
-    from queries.console import run_query
+    from queries.console import Limits, run_query
 
     study = open_study(path)
     with TemporaryDirectory() as scratch:
         copy = study.publish(None if os.access(study.path.parent, os.W_OK) else Path(scratch, "copy.duckdb"))
-        print_table(run_query(copy, query), output_format)
+        print_table(run_query(copy, query, Limits(seconds, megabytes, os.cpu_count() or 1)), output_format)

@@ -21,7 +21,7 @@ from features
 order by position;
 
 -- name: set_scheme
--- changes: ratings
+-- changes: ratings, scheme
 delete from features where feature not in (select feature from new_features);
 insert into features by name select *, $import_id::text as import_id from new_features
 on conflict do update set
@@ -42,9 +42,11 @@ from round_ratings
 anti join categories using (feature, category);
 
 -- name: raters
+-- lists: ratings, raters
 select rater, is_included, pseudonym from raters order by natural_key(rater), rater;
 
 -- name: add_raters
+-- changes: raters
 insert into raters (rater, pseudonym, import_id)
 select
     rater,
@@ -56,8 +58,10 @@ from (select rater, random() as lot from rows anti join raters using (rater));
 -- changes: ratings
 update raters set is_included = rows.is_included from rows where rows.rater = raters.rater;
 
--- name: add_repeat_rounds
-insert or ignore into rounds (round, is_repeat) select distinct round, true from rows;
+-- name: add_rounds
+insert or ignore into rounds (round, is_repeat, is_counted)
+select distinct round, not is_counted, is_counted
+from (select round, list_contains($counted::integer[], round) as is_counted from rows);
 
 -- name: add_answers
 -- changes: ratings
@@ -105,7 +109,9 @@ where feature = $feature
 order by natural_key(cell), cell;
 
 -- name: feature_names
+-- lists: ratings
 select feature from features order by position;
 
 -- name: categories
+-- reads: ratings
 select category from categories where feature = $feature order by position;

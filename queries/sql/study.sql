@@ -45,10 +45,69 @@ insert into published.main.{table} select * from study.main.{table};
 insert into published.main.publication (last_write)
 select coalesce(arg_max(token, rowid)::text, '') || ':' || (select max(version) from study_format) from internal.writes;
 
+-- name: pseudonyms
+select rater, pseudonym from raters;
+
+-- name: rater_tables
+select distinct table_name
+from duckdb_columns()
+where database_name = 'study' and schema_name = 'main' and column_name in (select unnest($columns::text[]));
+
+-- name: table
+select * from study.main.{table};
+
+-- name: copy_rows
+insert into published.main.{table} select * from rows;
+
+-- name: history_without_clues
+-- The order of entries and their times of day could tell who gave them.
+select rater, cell, round, feature, category, comment, date_trunc('day', answered_at) as answered_at, import_id
+from study.main.rating_history
+order by cell, round, feature, entry;
+
+-- name: copy_history
+insert into published.main.rating_history by name select row_number() over () as entry, * from rows;
+
+-- name: imports_without_clues
+-- A file of ratings may be named after its rater.
+select * replace (if(kind = 'ratings', '', file) as file) from study.main.imports;
+
+-- name: copy_whole
+copy from database study to backup;
+
 -- name: published_write
 select max(last_write) from publication;
 
+-- name: schema
+with relations as (
+    select table_name, comment from duckdb_tables() where database_name = 'study' and schema_name = 'main'
+    union all
+    select view_name, comment from duckdb_views() where database_name = 'study' and schema_name = 'main'
+)
+
+select
+    table_name as "table",
+    coalesce(relations.comment, '') as about,
+    column_name as "column",
+    lower(data_type) as type,
+    coalesce(columns.comment, '') as comment
+from duckdb_columns() as columns
+join relations using (table_name)
+where database_name = 'study' and schema_name = 'main'
+order by
+    list_position(
+        [
+            'ratings', 'majority_labels', 'vote_counts', 'raters', 'cells', 'cell_attributes', 'measurements',
+            'measures', 'sweeps', 'runs'
+        ],
+        table_name
+    ) nulls last,
+    table_name,
+    column_index;
+
 -- name: confine
+set threads = $threads;
+set memory_limit = $memory;
 set python_enable_replacements = false;
 set temp_directory = '';
 set enable_external_access = false;
@@ -57,3 +116,17 @@ set lock_configuration = true;
 
 -- name: is_simulated
 select count(*) > 0 from imports where is_simulated;
+
+-- name: credits
+select citation from data_credits order by rowid;
+
+-- name: contents
+select
+    (select count(*) from cells) as cells,
+    (select count(*) from raters where is_included) as raters,
+    (select count(*) from raters where not is_included) as raters_left_out,
+    (select count(*) from features) as features,
+    (select count(*) from reconstructions) as reconstructions,
+    (select count(*) from recordings) as recordings,
+    (select count(distinct cell) from cell_flags) as flagged_reconstructions,
+    (select count(distinct cell) from measurement_vectors) as measured_cells;

@@ -1,0 +1,134 @@
+"""Writing a scheme: its questions, their categories, and when each is asked."""
+
+import uuid
+from typing import Any
+
+import polars as pl
+import streamlit as st
+
+from data.schemes import BUILT_IN, Scheme, build_scheme, parse_scheme, read_scheme
+from pages.components import session
+from petilla.panels.schemes import change_scheme
+from petilla.ratings import load_scheme
+
+Fields = dict[str, Any]
+
+_CATEGORIES = {"name": pl.String, "definition": pl.String}
+
+
+def _question(**fields: Any) -> Fields:
+    """A question as its widgets start. They are keyed by `key`, which a change of name or place leaves alone."""
+    blank = {"name": "", "question": "", "categories": [], "ordered": False, "asked_if": {}, "comment_column": None}
+    return blank | fields | {"key": uuid.uuid4().hex}
+
+
+def _draft(scheme: Scheme | None) -> Fields:
+    fields = scheme.model_dump() if scheme else {"name": None, "not_asked": None, "features": [{"name": "type"}]}
+    questions = [_question(**feature) for feature in fields["features"]]
+    keys = {question["name"]: question["key"] for question in questions}
+    for question in questions:
+        question["opened_by"] = [(keys[on], name) for on, names in question["asked_if"].items() for name in names]
+    return fields | {"features": questions}
+
+
+def _edit_question(start: Fields) -> Fields:
+    key = start["key"]
+    left, right = st.columns([1, 3])
+    name = left.text_input("Short name", start["name"], key=f"name {key}").strip()
+    wording = right.text_input("Question", start["question"], key=f"question {key}")
+    categories = st.data_editor(
+        pl.DataFrame(start["categories"], _CATEGORIES),
+        key=f"categories {key}",
+        num_rows="dynamic",
+        hide_index=True,
+        placeholder="",
+        column_config={"name": "Category", "definition": st.column_config.TextColumn("Definition", width="large")},
+    )
+    rows = [row for row in categories.cast(pl.String).fill_null("").to_dicts() if "".join(row.values()).strip()]
+    with st.container(horizontal=True):
+        ordered = st.checkbox("The categories form a scale", start["ordered"], key=f"ordered {key}")
+        takes_text = st.checkbox(
+            "Takes free text",
+            bool(start["comment_column"]),
+            key=f"text {key}",
+            help='With the category "other", which always does. If there is no such category, with any answer.',
+        )
+    takes_text |= any(row["name"].strip().casefold() == "other" for row in rows)
+    column = (start["comment_column"] or f"{name} text") if takes_text else None
+    return {"name": name, "question": wording, "categories": rows, "ordered": ordered, "comment_column": column}
+
+
+def _edit_conditions(start: Fields, edited: dict[str, Fields]) -> dict[str, list[str]]:
+    """A condition whose question or category has gone stays on show, so that saving is refused rather than loosened."""
+    key = f"asked if {start['key']}"
+    chosen = st.session_state.get(key, start.get("opened_by", []))
+    answers = [
+        (other, category["name"].strip())
+        for other, question in edited.items()
+        for category in question["categories"]
+        if other != start["key"]
+    ]
+    names = {other: question["name"] for other, question in edited.items()}
+    start["opened_by"] = st.multiselect(
+        "Asked only if",
+        list(dict.fromkeys([*answers, *chosen])),
+        chosen,
+        format_func=lambda answer: f"{names.get(answer[0], 'a removed question')} is {answer[1]}",
+        key=key,
+        placeholder="Always asked",
+        help="Of several answers to one question, any will do. Conditions on different questions must all hold.",
+    )
+    asked_if: dict[str, list[str]] = {}
+    for other, category in start["opened_by"]:
+        asked_if.setdefault(names.get(other, "a removed question"), []).append(category)
+    return asked_if
+
+
+def _move_up(questions: list[Fields], place: int) -> None:
+    questions.insert(place - 1, questions.pop(place))
+
+
+def _start_from(slot: str) -> None:
+    with st.popover("Start from another scheme", icon=":material/upload:"):
+        for name in BUILT_IN:
+            if st.button(f"The {name} scheme"):
+                st.session_state[slot] = _draft(read_scheme(name))
+        file = st.file_uploader("A TOML file", ["toml"], max_upload_size=1)
+        if file and st.button("Use this file"):
+            st.session_state[slot] = _draft(parse_scheme(file.name, file.getvalue()))
+
+
+def edit_scheme() -> None:
+    study = session.study()
+    slot = f"scheme draft {study.name}"
+    draft = st.session_state.get(slot)
+    # Streamlit forgets the widgets of a tab that was left, and then the draft starts again from the study's scheme.
+    if not draft or not any(f"name {question['key']}" in st.session_state for question in draft["features"]):
+        st.session_state[slot] = _draft(load_scheme(study))
+    bar, outcome = st.container(horizontal=True), st.container()
+    with bar:
+        is_saving = st.button("Save the scheme", type="primary")
+        is_adding = st.button("Add a question", icon=":material/add:")
+        _start_from(slot)
+    draft = st.session_state[slot]
+    questions: list[Fields] = draft["features"]
+    if is_adding:
+        questions.append(_question())
+
+    edited, boxes = {}, []
+    for start in questions:
+        boxes.append(st.container(border=True, key=f"box {start['key']}"))
+        with boxes[-1]:
+            edited[start["key"]] = _edit_question(start)
+    for place, (start, box) in enumerate(zip(questions, boxes, strict=True)):
+        key = start["key"]
+        with box, st.container(horizontal=True, vertical_alignment="bottom"):
+            edited[key]["asked_if"] = _edit_conditions(start, edited)
+            st.button("Move up", key=f"up {key}", disabled=not place, on_click=_move_up, args=(questions, place))
+            st.button("Remove", key=f"remove {key}", disabled=len(questions) < 2, on_click=questions.pop, args=(place,))
+
+    if is_saving:
+        fields = draft | {"name": draft["name"] or "custom", "features": list(edited.values())}
+        with outcome, session.refusals_shown():
+            change_scheme(study, build_scheme(fields, "This"))
+            st.success("The scheme is saved.")

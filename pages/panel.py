@@ -1,0 +1,52 @@
+"""The organiser's desk: the scheme, the cells, the raters' progress and the rounds."""
+
+import streamlit as st
+
+from pages.components import panel_progress, panel_setup, session
+from pages.components.scheme_editor import edit_scheme
+from pages.components.text import finding
+from petilla.names import counted
+from petilla.panels import rounds
+
+study = session.study()
+started = rounds.panel_rounds(study)
+has_scheme = study.read("ratings.feature_names").height > 0
+
+st.title("Panel")
+with st.container(horizontal=True, vertical_alignment="center"):
+    if started:
+        latest = started[-1]
+        cells = counted(len(rounds.round_cells(study, latest.round)), "cell")
+        finding(f"{panel_setup.title(started, latest.round)}, on {cells}, is {'open' if latest.is_open else 'closed'}.")
+        label, icon = ("Close the panel", "lock") if latest.is_open else ("Open it again", "lock_open")
+        if st.button(label, icon=f":material/{icon}:"):
+            rounds.set_open(study, not latest.is_open)
+            st.rerun()
+        st.page_link("pages/people.py", label="Invite raters", icon=":material/link:")
+    else:
+        finding(
+            "To run a blind panel, write its scheme, choose its cells and open it. Then invite raters under People."
+        )
+
+progress, scheme, cells_tab, counting, another = st.tabs(
+    ["Progress", "Scheme", "Cells", "What counts", "Another round"],
+    default="Progress" if started else "Cells" if has_scheme else "Scheme",
+    key="tab",
+    on_change="rerun",
+    bind="query-params",
+)
+if progress.open:
+    with progress:
+        panel_progress.show_progress(started)
+if scheme.open:
+    with scheme:
+        edit_scheme()
+if cells_tab.open:
+    with cells_tab:
+        panel_setup.choose_cells(started)
+if counting.open:
+    with counting:
+        panel_progress.choose_what_counts(started)
+if another.open:
+    with another:
+        panel_setup.another_round(started)
