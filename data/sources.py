@@ -31,7 +31,7 @@ class SourceFile(NamedTuple):
     @property
     def cell(self) -> str:
         """The file's name without `.CNG.swc` or its extension."""
-        stem = PurePosixPath(self.name).stem
+        stem = PurePosixPath(self.name[:-3] if self.suffix == ".gz" else self.name).stem
         return (stem[:-4] if self.name.lower().endswith(".cng.swc") else stem).strip()
 
 

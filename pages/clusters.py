@@ -1,3 +1,20 @@
+"""Groups of cells found without labels, from ratings or from measurements."""
+
 import streamlit as st
 
-st.title("clusters")
+from pages.components import cluster_choice, clusters
+from pages.components.text import finding
+from petilla.summaries import clusters as summary
+
+st.title("Clusters")
+opening = st.container()
+if run := cluster_choice.choose_run():
+    with opening:
+        finding(summary.finding(run))
+    views = clusters.views(run)
+    for tab, show in zip(
+        st.tabs(list(views), key="tab", on_change="rerun", bind="query-params"), views.values(), strict=True
+    ):
+        if tab.open:
+            with tab:
+                show(run)

@@ -1,3 +1,29 @@
+"""Current-clamp recordings, and what was measured from them."""
+
 import streamlit as st
 
-st.title("physiology")
+from pages.components import physiology, session
+from pages.components.text import finding, nothing_yet
+from petilla.recordings import recordings
+
+st.title("Physiology")
+stored = session.cached(recordings)
+if not stored:
+    nothing_yet(
+        "This study has no recordings. Import current-clamp steps from ABF, NWB or table files:",
+        "petilla import recordings STUDY FOLDER",
+    )
+
+opening = st.container()
+one, every = st.tabs(["One cell", "All cells"], key="tab", on_change="rerun", bind="query-params")
+if one.open:
+    with one:
+        cell = st.selectbox("Cell", list(stored), key="cell", bind="query-params", width=420)
+        with opening:
+            finding(physiology.about_cell(cell))
+        physiology.show_cell(stored[cell])
+if every.open:
+    with opening:
+        finding(physiology.about_all(stored))
+    with every:
+        physiology.show_all()

@@ -1,0 +1,21 @@
+-- What clusters of ratings are made from.
+
+-- name: ratings
+-- reads: ratings
+with ordered as (select cell, row_number() over (order by natural_key(cell), cell) as place from cells)
+select cell, rater, feature, category
+from ratings
+join ordered using (cell)
+where rater in (select rater from raters where is_included)
+order by place, rater, feature;
+
+-- name: categories
+-- reads: ratings
+select feature, category from categories join features using (feature) order by features.position, categories.position;
+
+-- name: rated_features
+-- reads: ratings
+select feature
+from features
+where feature in (select feature from ratings where rater in (select rater from raters where is_included))
+order by position;
