@@ -18,7 +18,7 @@ FLAGS = {
     "units": "Implausible units",
     "jumps": "Jumps",
     "disconnected": "Disconnected pieces",
-    "duplicate": "Same tracing as another cell",
+    "duplicate": "Duplicate tracing",
 }
 STUB_UM = 200
 EXTENT_UM = (5, 10_000)

@@ -1,20 +1,16 @@
 """The reader of Neurolucida's text format. Its errors name the line; the caller names the file."""
 
-import math
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from data.errors import InputError
+from data.morphology.asc_syntax import NO_POINT, AscFile, Block, Run
 from data.morphology.repair import repair
 from data.morphology.tracing import (
     APICAL,
     AXON,
     BASAL,
-    MAX_POINTS,
     SOMA,
     UNDEFINED,
     Contour,
@@ -23,10 +19,6 @@ from data.morphology.tracing import (
     to_text,
 )
 
-_TOKEN = re.compile(
-    r'(?P<point>\([ \t]*[-+.0-9][^()<>|;"\n]*\))|(?P<comment>;.*)|(?P<open>[(<])|(?P<close>[)>])|(?P<end>\n)'
-    r'|(?P<word>"[^"\n]*"|\||[^\s()<>|;]+)'
-)
 _KINDS = {"axon": AXON, "dendrite": BASAL, "apical": APICAL}
 _SOMA_NAME = re.compile(r"cell[ _]?body|^soma\b", re.IGNORECASE)
 _ROLES = {
@@ -34,56 +26,36 @@ _ROLES = {
     "white_matter": re.compile(r"white[ _-]?matter|(?<![a-z])wm(?![a-z])", re.IGNORECASE),
 }
 
-_Point = tuple[float, ...]  # x, y, z, radius
-
-
-@dataclass(slots=True)
-class _Block:
-    """What stands between two brackets: words, further blocks, and what may be points as (text, line)."""
-
-    line: int
-    is_spine: bool = False
-    items: list["str | tuple[str, int] | _Block"] = field(default_factory=list)
-
-    @property
-    def head(self) -> str:
-        """The word that opens a property, marker or contour. Trees and branches have none."""
-        return self.items[0] if self.items and isinstance(self.items[0], str) and self.items[0] != "|" else ""
-
-    @property
-    def properties(self) -> set[str]:
-        return {item.head.lower() for item in self.items if isinstance(item, _Block)}
-
 
 def read_asc(content: bytes) -> Tracing:
     """Read and repair one ASC file. Spines and markers are not cable."""
     text = to_text(content)
+    file = AscFile(text)
     outlines, contours = [], []
-    points: list[_Point] = []
+    points: list[int] = []
     kinds: list[int] = []
     parents: list[int] = []
     skipped = 0
-    for block in _parse(text):
-        is_named = block.head.startswith('"')
-        name = block.head.strip('"')
-        if (block.head and not is_named) or "font" in block.properties:
+    for block in file.blocks:
+        name, is_named, properties = block.head.strip('"'), block.head.startswith('"'), block.properties
+        if (block.head and not is_named) or "font" in properties:
             skipped += _is_marker(block)
-        elif is_named or "cellbody" in block.properties:
-            drawn = np.array([_point(*item) for item in block.items if isinstance(item, tuple)])
-            if len(drawn) and ("cellbody" in block.properties or _SOMA_NAME.search(name)):
+        elif is_named or "cellbody" in properties:
+            drawn = file.table[[row for item in block.items if isinstance(item, Run) for row in file.rows(item)]]
+            if len(drawn) and ("cellbody" in properties or _SOMA_NAME.search(name)):
                 outlines.append(drawn)
             elif len(drawn):
                 role = next((role for role, pattern in _ROLES.items() if pattern.search(name)), "other")
                 contours.append(Contour(name, role, drawn[:, :3]))
         else:
-            skipped += _read_tree(block, points, parents)
-            kind = next((kind for word, kind in _KINDS.items() if word in block.properties), UNDEFINED)
+            skipped += _read_tree(file, block, points, parents)
+            kind = next((kind for word, kind in _KINDS.items() if word in properties), UNDEFINED)
             kinds += [kind] * (len(points) - len(kinds))
     if not points and not outlines:
-        last = text.rstrip("\n").count("\n") + 1
-        raise InputError(f"line {last}: the file is empty: it ends without a cell body or a tree. Export it again.")
+        problem = "the file is empty: it ends without a cell body or a tree. Export it again."
+        raise file.error(len(text.rstrip()), problem)
 
-    rows, parent = np.array(points).reshape(-1, 4), np.array(parents, np.int32)
+    rows, parent = file.table[points], np.array(parents, np.int32)
     repairs = []
     if outlines:
         soma = _choose_outline(outlines, rows[parent < 0, :3])
@@ -98,82 +70,39 @@ def read_asc(content: bytes) -> Tracing:
     return repair(Tracing(*arrays, tuple(contours), tuple(repairs), tuple(notes)), has_outline=True)
 
 
-def _parse(text: str) -> Iterator[_Block]:
-    """The outermost blocks."""
-    unclosed = [_Block(1)]
-    line, size = 1, 0
-    for match in _TOKEN.finditer(text):
-        token = match.lastgroup
-        if token == "end":
-            line += 1
-        elif token != "comment":
-            size += 1
-            if size > MAX_POINTS:
-                raise InputError(f"line {line}: more than the limit of {MAX_POINTS:,} points and words. Resample it.")
-            if token == "open":
-                unclosed.append(_Block(line, match.group() == "<"))
-            elif len(unclosed) == 1:
-                if match.group() != "\x1a":
-                    raise InputError(
-                        f"line {line}: {match.group()[:30]!r} stands outside all brackets. "
-                        "Check the brackets above it, and that this is a Neurolucida text file."
-                    )
-            elif token == "close":
-                block = unclosed.pop()
-                if len(unclosed) == 1:
-                    yield block
-                else:
-                    unclosed[-1].items.append(block)
-            else:
-                unclosed[-1].items.append((match.group(), line) if token == "point" else match.group())
-    if len(unclosed) > 1:
-        raise InputError(f"line {unclosed[-1].line}: this bracket is never closed. The file may be cut short.")
-
-
-def _point(written: str, line: int) -> _Point:
-    """`(x y z diameter)`, perhaps followed by the name of a serial section."""
-    fields = written[1:-1].replace(", ", " ").split()
-    fields = fields[0].split(",") if len(fields) == 1 else [text.replace(",", ".") for text in fields]
-    try:
-        x, y, z, diameter = map(float, [*fields, "0"][:4])
-    except ValueError:
-        x = y = z = diameter = math.nan
-    if not math.isfinite(x + y + z + diameter):
-        raise InputError(f"line {line}: {written[:60]!r} is not a point of the form (x y z diameter). Correct it.")
-    return x, y, z, diameter / 2
-
-
-def _read_tree(tree: _Block, points: list[_Point], parents: list[int]) -> int:
-    """Append a tree's points and their parents, and count the spines and markers on it."""
+def _read_tree(file: AscFile, tree: Block, points: list[int], parents: list[int]) -> int:
+    """Append a tree's rows of the table and their parents, and count the spines and markers on it."""
     skipped = 0
     waiting = [(tree, -1)]
     while waiting:
         block, fork = waiting.pop()
         last = fork
         for item in block.items:
-            if isinstance(item, tuple):
-                point = _point(*item)
-                if last != fork or fork < 0 or point[:3] != points[fork][:3]:  # a branch may repeat its fork
-                    points.append(point)
-                    parents.append(last)
+            if isinstance(item, Run):
+                rows = file.rows(item)
+                if last == fork >= 0 and file.table[rows[0], :3].tolist() == file.table[points[fork], :3].tolist():
+                    rows = rows[1:]  # a branch may repeat its fork
+                if rows:
+                    parents += [last, *range(len(points), len(points) + len(rows) - 1)]
+                    points += rows
                     last = len(points) - 1
             elif isinstance(item, str):
                 last = fork if item == "|" else last
             elif item.is_spine or _is_marker(item):
                 skipped += 1
             elif _is_broken_point(item):
-                raise InputError(f"line {item.line}: this is not a point of the form (x y z diameter). Correct it.")
+                raise file.error(item.offset, NO_POINT)
             elif not item.head or "|" in item.items:
                 waiting.append((item, last))
     return skipped
 
 
-def _is_marker(block: _Block) -> bool:
-    has_points = any(isinstance(item, tuple) for item in block.items)
+def _is_marker(block: Block) -> bool:
+    has_points = any(isinstance(item, Run) for item in block.items)
     return has_points and block.head.lower() not in ("", "color") and "|" not in block.items
 
 
-def _is_broken_point(block: _Block) -> bool:
+def _is_broken_point(block: Block) -> bool:
     """Three or four words that are numbers, except perhaps the first."""
     is_number = [isinstance(item, str) and item[0] in "+-.0123456789" for item in block.items[:4]]
     return len(is_number) >= 3 and all(is_number[1:]) and (is_number[0] or len(block.items) == 4)

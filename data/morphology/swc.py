@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from data.errors import InputError
+from data.morphology.numbers import COLUMNS, scan
 from data.morphology.repair import repair
-from data.morphology.swc_scan import COLUMNS, scan
 from data.morphology.tracing import MAX_POINTS, SOMA, UNDEFINED, Tracing, count_of, to_text
 from data.morphology.walks import find_cycle
 
@@ -23,11 +23,8 @@ def read_swc(content: bytes) -> Tracing:
     """Read and repair one SWC file."""
     text = _plain_lines(content)
     separators = _separators(text)
-    is_separator = np.zeros(256, bool)
-    is_separator[list(separators)] = True
-    characters = np.frombuffer(text, np.uint8)
-    most_rows = min(np.count_nonzero(characters == ord("\n")), MAX_POINTS + 1)
-    rows, lines, point_line, comma_line = scan(characters, is_separator, most_rows)
+    most_rows = min(int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n"))), MAX_POINTS + 1)
+    rows, lines, point_line, comma_line = scan(text, separators, most_rows)
     if not len(rows):
         raise InputError(f"line {most_rows}: the file is empty: it ends without a single point. Export the cell again.")
     if len(rows) > MAX_POINTS:

@@ -59,6 +59,8 @@ def _heading(cell: str, order: list[str]) -> None:
     place = order.index(cell) if cell in order else None
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(plain(f"Cell {cell}"), anchor=False, width="stretch")
+        buttons = st.container(horizontal=True, width="content")
+    with buttons:
         for label, step, icon in (("Previous", -1, "chevron_left"), ("Next", 1, "chevron_right")):
             other = order[place + step] if place is not None and 0 <= place + step < len(order) else None
             st.button(label, icon=f":material/{icon}:", disabled=not other, on_click=_open, args=[other])

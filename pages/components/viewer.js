@@ -140,7 +140,12 @@ export default function ({ data, parentElement }) {
     else change({ x: view.x + movementX, y: view.y + movementY });
   };
   canvas.ondblclick = all("[data-reset]")[0].onclick = () => change({ isFitted: true });
-  for (const button of all("[data-zoom]")) button.onclick = () => zoom(Number(button.dataset.zoom));
+  for (const button of all("[data-zoom]")) {
+    button.onclick = () => {
+      const showsSoma = !image && Math.abs(view.x) < canvas.clientWidth / 2 && Math.abs(view.y) < data.height / 2;
+      zoom(Number(button.dataset.zoom), ...(showsSoma ? [view.x, view.y] : []));
+    };
+  }
   for (const button of all("[data-switch]")) {
     const name = button.dataset.switch;
     button.hidden = Boolean(image);

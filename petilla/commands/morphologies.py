@@ -42,19 +42,12 @@ def morphologies(
     output_format: FormatOption = Format.table,
 ) -> None:
     """Read, check and measure reconstructions. Repeat the command to resume it, or to correct its options."""
-    from data.errors import InputError
-    from petilla.commands.output import print_table
+    from petilla.commands.output import print_files
     from petilla.imports.morphologies import import_morphologies
-    from petilla.progress import note
 
     changes = _given(up, scale=scale, shrinkage=shrinkage)
     files = import_morphologies(path, paths, folder_label=folder_label, may_replace=replace, jobs=jobs, **changes)
-    print_table(files, output_format)
-    refused = files.filter(status="refused")
-    if refused.height == files.height:
-        raise InputError(f"No file could be imported. {refused['file'][0]}: {refused['notes'][0]}")
-    if refused.height:
-        note(f"Refused {refused.height:,} of {files.height:,} files. The table says why.")
+    print_files(files, output_format)
 
 
 @commands.command()

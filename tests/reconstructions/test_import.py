@@ -74,7 +74,8 @@ def test_an_import_of_nothing_sound_creates_no_study(put, cli, study, small_swc)
 
 
 def test_an_interrupted_import_resumes_and_workers_change_nothing(put, load, grow, as_swc, cli, study, monkeypatch):
-    folder = [put(f"in/{seed}.swc", as_swc(grow(seed, 60))) for seed in range(5)][0].parent
+    for seed in range(5):
+        folder = put(f"in/{seed}.swc", as_swc(grow(seed, 60))).parent
     whole = study.with_name("whole.duckdb")
     monkeypatch.setattr(parallel, "_WORTH_WORKERS_SECONDS", -1)
     cli.table("import", "morphologies", whole, folder, "--jobs", 2)

@@ -1,4 +1,4 @@
-"""SWC text to numbers, in one compiled pass that keeps line numbers."""
+"""Lines of text to numbers, in one compiled pass that keeps line numbers."""
 
 import numpy as np
 from numba import njit
@@ -9,15 +9,21 @@ _LF, _HASH, _PLUS, _MINUS, _ZERO, _NINE, _LOWER_E, _UPPER_E, _POINT, _COMMA = b"
 _POWERS = 10.0 ** np.arange(23)  # those that a float holds exactly
 
 
-@njit(cache=True)
-def scan(
-    text: NDArray[np.uint8], is_separator: NDArray[np.bool_], most_rows: int
-) -> tuple[NDArray[np.float64], NDArray[np.int32], int, int]:
-    """Read the first seven fields of each line of `text`, which must end in a line feed.
+def scan(text: bytes, separators: bytes, most_rows: int) -> tuple[NDArray[np.float64], NDArray[np.int32], int, int]:
+    """Read the first seven fields of each line of `text`, which must end in a line feed. `#` starts a comment.
 
     Returns the rows (NaN for a field that is absent or no number), their line numbers, and the first lines that use a
     decimal point and a decimal comma (0 if none does). Stops after `most_rows`.
     """
+    is_separator = np.zeros(256, bool)
+    is_separator[list(separators)] = True
+    return _scan(np.frombuffer(text, np.uint8), is_separator, most_rows)
+
+
+@njit(cache=True)
+def _scan(
+    text: NDArray[np.uint8], is_separator: NDArray[np.bool_], most_rows: int
+) -> tuple[NDArray[np.float64], NDArray[np.int32], int, int]:
     rows = np.empty((most_rows, COLUMNS))
     lines = np.empty(most_rows, np.int32)
     at = row = line = point_line = comma_line = 0
