@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -54,4 +55,5 @@ def _eliminate(factors: list[Factor], target: int, sizes: list[int]) -> Floats:
 
 
 def _product(factors: list[Factor], kept: tuple[int, ...]) -> Floats:
-    return np.einsum(*(part for factor in factors for part in factor), kept)
+    operands: list[Any] = [part for factor in factors for part in factor]
+    return np.einsum(*operands, list(kept))

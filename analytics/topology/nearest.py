@@ -18,9 +18,9 @@ SKETCH = 16
 
 
 class Nearest(NamedTuple):
-    """A row per cell and a column per rank. Where there are too few neighbours, the index is -1."""
+    """A row per cell and a column per rank. Where there are too few neighbours, the row number is -1."""
 
-    index: Indices
+    neighbour: Indices
     distance: Floats
 
     @classmethod
@@ -113,5 +113,5 @@ def nearest_by_bound(
                 break
             insort(best, (distance(items[row], items[other]), other))
         for rank, (length, other) in enumerate(best[:k]):
-            found.distance[query, rank], found.index[query, rank] = length, other
+            found.distance[query, rank], found.neighbour[query, rank] = length, other
     return found

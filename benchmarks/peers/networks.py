@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pandas as pd
 from pgmpy.causal_discovery import ExpertKnowledge, HillClimbSearch
-from pgmpy.estimators import MaximumLikelihoodEstimator
 from pgmpy.inference import VariableElimination
 from pgmpy.models import DiscreteBayesianNetwork
+from pgmpy.parameter_estimator import DiscreteMLE
 from pgmpy.structure_score import K2
 
 
@@ -41,7 +41,7 @@ for rater in panel["raters"]:
     model = DiscreteBayesianNetwork()
     model.add_nodes_from(names)
     model.add_edges_from([(names[p], names[child]) for child, above in enumerate(rater["parents"]) for p in above])
-    model.add_cpds(*MaximumLikelihoodEstimator(model, rows, state_names=states).get_parameters())
+    model.fit(rows, estimator=DiscreteMLE(state_names=states))
     inference = VariableElimination(model)
     start = time.perf_counter()
     inference.query(others, {gate: 0}, joint=False, show_progress=False)

@@ -1,6 +1,7 @@
 """Directed graphs as small multiples, all with one layout."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -37,7 +38,7 @@ def graphs(title: str, titles: Mapping[int, str], arcs: pl.DataFrame, features: 
         x=pl.col("x") + radius * pl.col("dx"), y=pl.col("y") + radius * pl.col("dy")
     )
     height = int(rows.max() + 1) * down
-    at = {
+    at: dict[str, Any] = {
         "x": alt.X("x:Q", axis=None, scale=alt.Scale(domain=[0, width], nice=False)),
         "y": alt.Y("y:Q", axis=None, scale=alt.Scale(domain=[height, 0], nice=False)),
     }

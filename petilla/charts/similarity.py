@@ -13,7 +13,7 @@ _ALONE, _OTHERS = "one quantity alone", "other cells"
 
 
 def hits_against_k(hits: pl.DataFrame) -> Figure:
-    cells, named = hits["cells"].max(), [*VECTOR_METRICS, *DIAGRAM_METRICS]
+    cells, named = max(hits["cells"]), [*VECTOR_METRICS, *DIAGRAM_METRICS]
     is_single = pl.col("metric").str.starts_with(SINGLE)
     rows = hits.with_columns(
         kind=pl.when(is_single).then(pl.lit(_ALONE)).otherwise("metric"), share=pl.col("hits") / pl.col("cells")

@@ -1,6 +1,7 @@
 """A run of the raters' networks in words, tables and pictures."""
 
 from functools import lru_cache
+from statistics import median
 from typing import TYPE_CHECKING
 
 import polars as pl
@@ -90,7 +91,7 @@ def gap_finding(greedy: Run) -> str:
         return "Greedy search finds the best K2 graph for every rater."
     return (
         f"Greedy search misses the best K2 graph for {len(missed)} of {counted(len(gaps), 'rater')}, "
-        f"by a median of {missed.median():.1f} in log score."
+        f"by a median of {median(missed):.1f} in log score."
     )
 
 

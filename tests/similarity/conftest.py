@@ -21,8 +21,8 @@ def random_tree(tree_of):
 
     def build(seed, points=120, stretch=(1, 1, 1)):
         rng = np.random.default_rng(seed)
-        rows = [[1, 0, 0, 0, -1], [2, 0, -5, 0, 0], [3, 0, 5, 0, 0]]
-        for point in range(3, points):
+        rows = [[1, 0, 0, 0, -1], [2, 0, -5, 0, 0], [2, 1, -20, 0, 1], [3, 0, 5, 0, 0]]
+        for point in range(4, points):
             parent = point - 1 if rng.random() < 0.7 else int(rng.integers(1, point))
             rows.append([rows[parent][0], *(rows[parent][1:4] + rng.normal(0, 20, 3) * stretch), parent])
         return tree_of(rows)

@@ -65,18 +65,18 @@ def test_index_equals_the_full_matrix(norm, columns, levels):
     vectors = np.random.default_rng(columns).integers(0, levels, (200, columns)).astype(float)
     distances = cdist(vectors, vectors, "minkowski", p=norm)
     found = VectorIndex(vectors, norm).nearest(np.arange(200), 5)
-    assert np.array_equal(found.index, ranked(distances, 5))
-    assert found.distance == pytest.approx(np.take_along_axis(distances, found.index, axis=1))
+    assert np.array_equal(found.neighbour, ranked(distances, 5))
+    assert found.distance == pytest.approx(np.take_along_axis(distances, found.neighbour, axis=1))
 
 
 def test_a_cell_without_a_value_is_nobodys_neighbour():
     found = VectorIndex(np.array([[1.0], [np.nan], [4.0]]), 1).nearest(np.arange(3), 2)
-    assert found.index.tolist() == [[2, -1], [-1, -1], [0, -1]]
-    assert (VectorIndex(np.full((2, 1), np.nan), 1).nearest(np.arange(2), 1).index == -1).all()
+    assert found.neighbour.tolist() == [[2, -1], [-1, -1], [0, -1]]
+    assert (VectorIndex(np.full((2, 1), np.nan), 1).nearest(np.arange(2), 1).neighbour == -1).all()
 
 
 @pytest.mark.parametrize(("distance", "floor"), [(wasserstein, wasserstein_floor), (bottleneck, bottleneck_floor)])
 def test_bounds_hide_no_neighbour(random_tree, distance, floor):
     cells = [sides(diagram(random_tree(seed, points=20 + 4 * seed))) for seed in range(25)]
     distances = np.array([[distance(a, b) for b in cells] for a in cells])
-    assert np.array_equal(nearest_by_bound(cells, np.arange(25), 3, distance, floor).index, ranked(distances, 3))
+    assert np.array_equal(nearest_by_bound(cells, np.arange(25), 3, distance, floor).neighbour, ranked(distances, 3))

@@ -68,7 +68,7 @@ def test_shape_beats_the_persistence_vector_on_markram(real_data):
     grid = paper_grid(max(pairs.max() for pairs in diagrams))
 
     def first_hits(vectors):
-        return (types[VectorIndex(vectors, 1).nearest(np.arange(len(types)), 1).index[:, 0]] == types).sum()
+        return (types[VectorIndex(vectors, 1).nearest(np.arange(len(types)), 1).neighbour[:, 0]] == types).sum()
 
     shape = shape_vectors(np.array([shape_measures(tree) for tree in trees]), registered=False)
     assert first_hits(shape) > first_hits(np.array([persistence_vector(pairs, grid) for pairs in diagrams]))
@@ -91,7 +91,7 @@ def test_every_metric_is_tested_on_the_same_cells(cli, shapes):
 def test_one_quantity_alone_is_its_absolute_difference(cli, shapes, name):
     assert set(hits(cli, shapes, "--metric", f"lmeasure:{name}")["metric"]) == {f"lmeasure:{name}"}
     lengths = dict(cli.sql(shapes, "select cell, value from measurements where measure = 'cell_total_length'"))
-    found = cli.sql(shapes, f"select cell, neighbour, distance from neighbours where metric = 'lmeasure:{name}'")
+    found = cli.sql(shapes, "select cell, neighbour, distance from neighbours where run = (select max(run) from runs)")
     assert found
     assert [row[2] for row in found] == pytest.approx([abs(lengths[a] - lengths[b]) for a, b, _ in found])
 
