@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from data.spelling import one_case
+from data.spelling import one_case, whole_ids
 from data.tables import CELL_HEADINGS, Problem, Table, read_table, refuse, worded
 
 _NO_ALIAS = ["na", "n/a", "#n/a", "nan", "none", "null", "-"]
@@ -16,18 +16,16 @@ class CellTable(NamedTuple):
     id_column: str
     names: pl.DataFrame
     attributes: pl.DataFrame
+    is_simulated: bool
 
 
 def id_problems(table: Table, column: str) -> list[Problem]:
     """Rows with no id, and a last row that sums up the others."""
-    ids = table.frame[column]
-    problems = [(row, f"there is no id in the column '{column}'") for row in table.rows.filter(ids.is_null())]
-    if (ids[-1] or "").lower().rstrip(":") in ("total", "totals", "sum", "mean", "average"):
-        problems.append((table.rows[-1], f"'{ids[-1]}' sums up the table and is no cell; delete the row"))
-    return problems
+    blank = table.rows.filter(table.frame[column].is_null())
+    return [(row, f"there is no id in the column '{column}'") for row in blank] + table.total_row(column)
 
 
-def _usual_case(values: pl.Series) -> pl.Series:
+def usual_case(values: pl.Series) -> pl.Series:
     """'Basket' and 'basket' are one label, but case tells apart symbols such as the genotypes 'A/a' and 'a/a'."""
     return one_case(values).zip_with(values.str.contains(r"\p{L}{3}|^\p{L}+\d"), values)
 
@@ -37,11 +35,11 @@ def read_cell_table(
 ) -> CellTable:
     table = read_table(name, content, expect=[*CELL_HEADINGS, *filter(None, [id_column, alias])], sheet=sheet)
     key = table.id_column(id_column)
-    keys = pl.DataFrame({"row": table.rows, "cell": table.frame[key]})
+    keys = pl.DataFrame({"row": table.rows, "cell": whole_ids(table.frame[key])})
     names = keys.with_columns(alias=table.frame[table.column(alias)] if alias else pl.lit(None, pl.String))
     names = names.with_columns(alias=pl.when(~pl.col("alias").str.to_lowercase().is_in(_NO_ALIAS)).then("alias"))
     columns = [
-        keys.with_columns(name=pl.lit(values.name), value=_usual_case(values)) for values in table.frame.drop(key)
+        keys.with_columns(name=pl.lit(values.name), value=usual_case(values)) for values in table.frame.drop(key)
     ]
     attributes = pl.concat(columns or [keys.clear().with_columns(name=pl.lit(""), value=pl.lit(""))]).drop_nulls()
 
@@ -56,4 +54,6 @@ def read_cell_table(
         if owners.setdefault(other, cell) != cell:
             problems.append((number, f"the alias '{other}' of cell {cell} already names cell {owners[other]}"))
     refuse(name, problems, "" if id_column else f"The ids were read from '{key}'. Name another column with --id.")
-    return CellTable(key, names, attributes.unique(["cell", "name"], keep="first", maintain_order=True))
+    return CellTable(
+        key, names, attributes.unique(["cell", "name"], keep="first", maintain_order=True), table.is_simulated
+    )

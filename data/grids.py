@@ -1,4 +1,4 @@
-"""The cells of a CSV, TSV, gzip or XLSX file, as text and before any is taken for a heading."""
+"""The cells of a CSV, TSV, gzip, XLSX or Parquet file, as text and before any is taken for a heading."""
 
 import csv
 import gzip
@@ -10,7 +10,6 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-import charset_normalizer
 import polars as pl
 
 from data.errors import InputError
@@ -18,6 +17,8 @@ from data.errors import InputError
 MOST_BYTES = 500_000_000
 MOST_COLUMNS = 20_000
 SAMPLE_ROWS = 200
+FORMULA = r"'*[=+\-@\t\r]"  # Text that a spreadsheet would run, or that is already marked as text.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATORS = "\t;,|"
 _ROWS_AT_ONCE = 50_000
 
@@ -80,12 +81,10 @@ def _records(name: str, text: str) -> Iterator[list[str]]:
 
 
 def _text_grid(name: str, content: bytes) -> pl.DataFrame:
-    decoded = charset_normalizer.from_bytes(
-        content,
-        cp_isolation=["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"],
-        threshold=10,
-        preemptive_behaviour=False,
-    ).best()
+    import charset_normalizer
+
+    readings = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
+    decoded = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
     text = str(decoded)
     if decoded is None or "\0" in text:
         raise InputError(f"{name} is not a table of text. Save it as CSV in UTF-8, or as XLSX.")
@@ -100,7 +99,15 @@ def _text_grid(name: str, content: bytes) -> pl.DataFrame:
     # R quotes all text, and writes a missing value as a bare NA.
     if re.match(r'\ufeff?"[^"\n]*"[,;\t]"', text) and '"NA"' not in text:
         grid = grid.select(pl.all().replace("NA", None))
-    return grid
+    return grid.select(pl.all().str.replace(f"^'({FORMULA})", "${1}"))
+
+
+def _parquet_grid(name: str, content: bytes) -> pl.DataFrame:
+    try:
+        values = pl.read_parquet(content).cast(pl.String)
+    except pl.exceptions.PolarsError as error:
+        raise InputError(f"{name} is not a readable Parquet table of plain values.") from error
+    return pl.concat([pl.DataFrame([values.columns], values.schema, orient="row"), values])
 
 
 def read_grids(name: str, content: bytes) -> dict[str, pl.DataFrame]:
@@ -110,4 +117,4 @@ def read_grids(name: str, content: bytes) -> dict[str, pl.DataFrame]:
     _refuse_large(name, len(content))
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _sheets(name, content)
-    return {"": _text_grid(name, content)}
+    return {"": (_parquet_grid if content.startswith(b"PAR1\x15") else _text_grid)(name, content)}

@@ -6,8 +6,8 @@ import polars as pl
 
 from data.errors import InputError
 from data.schemes import Scheme
-from data.spelling import heading_key, one_case
-from data.tables import CELL_HEADINGS, Table, read_table
+from data.spelling import heading_key, one_case, truth, whole_ids
+from data.tables import CELL_HEADINGS, Table, read_table, refuse
 
 _RATERS = ("rater", "annotator", "expert", "scorer", "judge", "observer", "coder", "reader", "reviewer", "worker")
 RATER_HEADINGS = tuple(f"{word}{suffix}" for word in _RATERS for suffix in ("", " id", " name"))
@@ -32,11 +32,17 @@ class Hints(NamedTuple):
 
 
 class Answers(NamedTuple):
-    """`frame` has `row, cell, rater, feature, round, category, comment` as the file spells them, blanks included."""
+    """`frame` has `row, cell, rater, feature, round, category, comment` as the file spells them, blanks included.
+
+    `included` and `counted` are what an export says of its raters and its rounds.
+    """
 
     frame: pl.DataFrame
     layout: str
     ignored: list[str]
+    included: dict[str, bool]
+    counted: list[int]
+    is_simulated: bool
 
 
 def _only_feature(scheme: Scheme | None) -> str | None:
@@ -73,6 +79,7 @@ def read_answers(name: str, content: bytes, scheme: Scheme | None, hints: Hints)
     everything = table.frame.columns
     table = table._replace(frame=table.frame.drop(table.column(heading) for heading in hints.ignore))
     cell, rater = _key_columns(table, hints)
+    refuse(name, table.total_row(cell))
     declared = {heading_key(feature.name) for feature in scheme.features} if scheme else set()
 
     def spare(headings: tuple[str, ...]) -> str | None:
@@ -80,7 +87,18 @@ def read_answers(name: str, content: bytes, scheme: Scheme | None, hints: Hints)
 
     question, reading, comment = spare(_FEATURE_HEADINGS), spare(_ROUND_HEADINGS), spare(_COMMENT_HEADINGS)
     texts = {f.name: table.find([f.comment_column]) for f in (scheme.features if scheme else ()) if f.comment_column}
-    taken = {cell, rater, question, reading, comment, *texts.values(), *(spare((word,)) for word in _BOOKKEEPING)}
+    inclusion, counting = spare(("is included",)), spare(("is counted",))
+    taken = {
+        cell,
+        rater,
+        question,
+        reading,
+        comment,
+        inclusion,
+        counting,
+        *texts.values(),
+        *(spare((word,)) for word in _BOOKKEEPING),
+    }
     rest = [column for column in table.frame.columns if column not in taken]
     if not rest:
         raise InputError(f"{name} has no column of answers. Its columns are: {', '.join(everything)}.")
@@ -120,8 +138,13 @@ def read_answers(name: str, content: bytes, scheme: Scheme | None, hints: Hints)
         )
         for who, what, column, text in blocks
     )
-    frame = frame.with_columns(one_case(frame[column]) for column in ("cell", "rater", "feature"))
+    frame = frame.with_columns(one_case(whole_ids(frame[column])) for column in ("cell", "rater", "feature"))
     if hints.rounds and not reading:
         frame = frame.with_columns(round=pl.col("row").rank("ordinal").over("cell", "rater", "feature"))
-    used = {cell, rater, question, reading, *(column for block in blocks for column in block[2:])}
-    return Answers(frame, layout, [column for column in everything if column not in used])
+    marks = table.frame.with_columns(truth(table.frame[column]) for column in (inclusion, counting) if column)
+    included = dict(marks.select(rater, inclusion).drop_nulls().unique().rows()) if rater and inclusion else {}
+    counted = marks.filter(counting)[reading].cast(int, strict=False).unique().to_list() if reading and counting else []
+    used = {cell, rater, question, reading, inclusion, counting, *(column for block in blocks for column in block[2:])}
+    return Answers(
+        frame, layout, [column for column in everything if column not in used], included, counted, table.is_simulated
+    )

@@ -31,3 +31,14 @@ def one_case(values: pl.Series) -> pl.Series:
     spellings = spellings.with_columns(usual=pl.col("given").first().over(pl.col("given").str.to_lowercase()))
     odd = spellings.filter(pl.col("given") != pl.col("usual"))
     return values.replace(odd["given"], odd["usual"]) if odd.height else values
+
+
+def whole_ids(ids: pl.Series) -> pl.Series:
+    """`ids` without the '.0' that they all end in when a program has taken them for numbers."""
+    return ids.str.strip_suffix(".0") if ids.str.contains(r"^\d+\.0$").all() else ids
+
+
+def truth(values: pl.Series) -> pl.Series:
+    """Yes or no in the usual spellings, and null for anything else."""
+    words = dict.fromkeys(["true", "t", "yes", "y", "1"], True) | dict.fromkeys(["false", "f", "no", "n", "0"], False)
+    return values.str.to_lowercase().replace_strict(words, default=None, return_dtype=pl.Boolean)

@@ -8,9 +8,9 @@ import polars as pl
 
 from data.errors import InputError
 from data.grids import SAMPLE_ROWS, read_grids
-from data.spelling import heading_key
+from data.spelling import heading_key, truth
 
-FORMULA = r"'*[=+\-@\t\r]"  # Text that a spreadsheet would run, or that is already marked as text.
+SIMULATED = "is_simulated"  # The column that marks every table saved from a simulated study.
 _CELL_WORDS = ("cell", "neuron", "item", "subject", "specimen", "case")
 CELL_HEADINGS = (*(f"{word}{suffix}" for word in _CELL_WORDS for suffix in ("", " id", " name")), "id")
 _MOST_PROBLEMS = 500
@@ -24,6 +24,7 @@ class Table(NamedTuple):
     name: str
     frame: pl.DataFrame
     rows: pl.Series
+    is_simulated: bool = False
 
     def find(self, headings: Iterable[str]) -> str | None:
         """The first of `headings` that the table has, as the table spells it."""
@@ -38,6 +39,12 @@ class Table(NamedTuple):
         raise InputError(
             f"{self.name} has no column '{heading}'. Its columns are: {', '.join(self.frame.columns[:60])}."
         )
+
+    def total_row(self, id_column: str) -> list[Problem]:
+        """The last row, if it sums up the others."""
+        last = self.frame[id_column][-1] or ""
+        is_total = last.lower().rstrip(":") in ("total", "totals", "sum", "mean", "average")
+        return [(self.rows[-1], f"'{last}' sums up the table and is no cell; delete the row")] if is_total else []
 
     def id_column(self, heading: str | None) -> str:
         """The column of cell ids: the one named, else one with a usual heading, else the first."""
@@ -62,7 +69,7 @@ def refuse(name: str, problems: Iterable[Problem], remedy: str = "") -> None:
 
 def _tidied(grid: pl.DataFrame) -> tuple[pl.DataFrame, pl.Series]:
     """Trimmed, without empty rows and columns, and the numbers of the rows that are left."""
-    text = pl.all().str.strip_chars().str.normalize("NFC").str.replace(f"^'({FORMULA})", "${1}").replace("", None)
+    text = pl.all().str.strip_chars().str.normalize("NFC").replace("", None)
     grid = grid.select(text)
     grid = grid.select(column.name for column in grid if column.count())
     if grid.is_empty():
@@ -109,13 +116,14 @@ def _table(name: str, grid: pl.DataFrame, rows: pl.Series, start: int) -> Table:
             stray = zip(numbers.filter(values.is_not_null()), values.drop_nulls(), strict=True)
             problems += [(row, f"'{value}' is in a column with no heading") for row, value in stray]
     refuse(name, problems, "Give each column its own heading, and put a value that holds the separator in quotes.")
-    return Table(name, pl.DataFrame(columns), numbers)
+    is_simulated = SIMULATED in columns and bool(truth(columns.pop(SIMULATED)).any())
+    return Table(name, pl.DataFrame(columns), numbers, is_simulated)
 
 
 def read_table(
     name: str, content: bytes, *, expect: Collection[str] = CELL_HEADINGS, sheet: str | None = None
 ) -> Table:
-    """The table in a CSV, TSV, gzip or XLSX file. Headings in `expect` help to tell it from titles and notes."""
+    """The table in a CSV, TSV, gzip, XLSX or Parquet file. Headings in `expect` help to tell it from titles and notes."""
     grids = read_grids(name, content)
     if sheet is not None:
         chosen = {title: grid for title, grid in grids.items() if title.casefold() == sheet.casefold()}

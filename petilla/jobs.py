@@ -43,6 +43,10 @@ class Job:
         return self._process.poll() is None
 
     @property
+    def is_done(self) -> bool:
+        return self._process.poll() == 0
+
+    @property
     def has_failed(self) -> bool:
         return bool(self._process.poll()) and not self.is_cancelled
 
@@ -53,6 +57,11 @@ class Job:
     @property
     def messages(self) -> str:
         return (self._folder / "messages").read_text(encoding="utf-8").strip()
+
+    @property
+    def refusal(self) -> str:
+        """Why a job that has failed did so."""
+        return self.messages.rpartition("Error: ")[2] or "The work stopped before its end."
 
     def progress(self) -> tuple[float, str]:
         """The fraction done, and what is being done now."""

@@ -48,9 +48,9 @@ def track(items: Iterable[T], description: str, total: int | None = None) -> Ite
     _loops.append((0, count))
     try:
         for done, item in enumerate(items):
-            _loops[depth:] = [(done, count)]
+            _loops[depth:] = [(done if count > 1 else 0, count)]
             if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
-                report(f"{description}: {done:,} of {count:,}")
+                report(f"{description}: {done:,}" + f" of {count:,}" * (count > 1))
                 reported = time.monotonic()
             yield item
     finally:

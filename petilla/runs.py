@@ -58,8 +58,16 @@ def latest(study: Study, analysis: str, parameters: Parameters, seed: int | None
     return min(alike, key=lambda run: run.is_stale, default=None)
 
 
+def _bring_measurements_up_to_date(study: Study, jobs: int) -> None:
+    if study.read("runs.has_reconstructions").item():
+        from petilla.measuring import remeasure
+
+        remeasure(study, jobs=jobs)
+
+
 def ensure(study: Study, analysis: str, parameters: Parameters, *, seed: int = 0, jobs: int = 0) -> Run:
     """A current run of `analysis`, computed now unless one is stored."""
+    _bring_measurements_up_to_date(study, jobs)
     run = latest(study, analysis, parameters, seed)
     if run and not run.is_stale:
         return run
@@ -88,11 +96,16 @@ def ensure(study: Study, analysis: str, parameters: Parameters, *, seed: int = 0
     return next(run for run in stored(study, analysis) if run.started_at == started_at)
 
 
+def default_runs(study: Study) -> list[tuple[str, Parameters]]:
+    """What `petilla analyse` would run."""
+    planned = [(name, parameters) for name in ANALYSES for parameters in module_of(name).defaults(study)]
+    return [(name, json.loads(json.dumps(parameters))) for name, parameters in planned]
+
+
 def analyse(study: Study, *, seed: int = 0, jobs: int = 0) -> list[Run]:
     """Every default run that the study's data allow. One that the data refuse is reported and passed over."""
-    planned = [(name, parameters) for name in ANALYSES for parameters in module_of(name).defaults(study)]
     runs = []
-    for name, parameters in progress.track(planned, "Analyses"):
+    for name, parameters in progress.track(default_runs(study), "Analyses"):
         try:
             runs.append(ensure(study, name, parameters, seed=seed, jobs=jobs))
         except AnalysisError as error:

@@ -1,10 +1,12 @@
 """Finding and opening studies."""
 
 import os
+import re
 from pathlib import Path
 
 import polars as pl
 
+from data.errors import InputError
 from petilla.analyses import ANALYSES
 from queries.statements import Call
 from queries.study import Study
@@ -40,6 +42,16 @@ def list_studies() -> dict[str, Path]:
         return {Path(served).stem: Path(served)}
     paths = sorted(studies_folder().glob("*.duckdb"))
     return {path.stem: path for path in paths if not path.name.endswith(".readonly.duckdb")}
+
+
+def new_study(name: str) -> Study:
+    """An empty study in the folder."""
+    if not re.fullmatch(r"\w[\w ,()+-]{0,79}", name := name.strip()):
+        raise InputError("Give the study a name of up to 80 letters, digits, spaces and hyphens.")
+    path = studies_folder() / f"{name}.duckdb"
+    if path.exists():
+        raise InputError(f"There is a study called {name} already.")
+    return open_study(path, create=True)
 
 
 def is_simulated(study: Study) -> bool:

@@ -1,7 +1,8 @@
 """The named statements in `queries/sql`, and a call of one with its arguments.
 
 `-- name: votes` in `sql/ratings.sql` opens the statement `ratings.votes`. Under it, `-- reads:` or `-- changes:`
-lists the kinds of input that it depends on or alters, which is all that staleness is derived from.
+lists the kinds of input that it depends on or alters, which is all that staleness is derived from. `-- lists:`
+marks a query of what there is to choose from: a page's cache follows it, but no run goes stale by it.
 """
 
 import re
@@ -17,6 +18,7 @@ _FOLDER = Path(__file__).parent / "sql"
 class Statement(NamedTuple):
     sql: str
     reads: tuple[str, ...]
+    lists: tuple[str, ...]
     changes: tuple[str, ...]
 
 
@@ -31,7 +33,7 @@ def statements(topic: str) -> dict[str, Statement]:
     text = (_FOLDER / f"{topic}.sql").read_text(encoding="utf-8")
     _, *parts = re.split(r"^-- name: (\w+)\n", text, flags=re.MULTILINE)
     return {
-        name: Statement(sql, _directive("reads", sql), _directive("changes", sql))
+        name: Statement(sql, *(_directive(kind, sql) for kind in Statement._fields[1:]))
         for name, sql in zip(parts[::2], parts[1::2], strict=True)
     }
 
@@ -66,6 +68,10 @@ class Call:
     @property
     def reads(self) -> set[str]:
         return {kind.format_map(self.parameters) for kind in self._statement.reads}
+
+    @property
+    def lists(self) -> set[str]:
+        return set(self._statement.lists)
 
     @property
     def changes(self) -> set[str]:

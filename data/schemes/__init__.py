@@ -121,6 +121,12 @@ def parse_scheme(name: str, content: bytes) -> Scheme:
     return build_scheme({"name": Path(name).stem} | fields, name)
 
 
+def to_toml(scheme: Scheme) -> str:
+    import tomli_w
+
+    return tomli_w.dumps(scheme.model_dump(exclude_defaults=True))
+
+
 def read_scheme(name: str) -> Scheme:
     """A built-in scheme by its name, or a TOML file by its path."""
     path = BUILT_IN.get(name.lower(), Path(name))

@@ -1,12 +1,17 @@
 """Charts and tables on a page: their data can be downloaded, and a click on a cell opens it."""
 
+import re
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
 import streamlit as st
 
+from pages.components import session
 from pages.components.text import plain
-from petilla.spreadsheets import to_csv
+from petilla.spreadsheets import marked, to_csv
+from petilla.studies import is_simulated
 
 if TYPE_CHECKING:
     from petilla.charts.figure import Figure
@@ -16,17 +21,28 @@ def open_cell(cell: str) -> None:
     st.switch_page("pages/cells.py", query_params={"cell": cell})
 
 
-def download(frame: pl.DataFrame, name: str, key: str) -> None:
+def _offer(label: str, make: Callable[[bool], str | bytes], file_name: str, key: str) -> None:
+    """A download that is made only when it is asked for. `make` is told whether the study is simulated."""
+    study = session.study()
     st.download_button(
-        "Data",
-        lambda: to_csv(frame),
-        f"{name}.csv",
-        "text/csv",
-        key=f"download {key}",
+        label,
+        lambda: make(is_simulated(study)),
+        re.sub(r'[\\/:*?"<>|]', " ", file_name),
+        key=f"download {label} {key}",
         on_click="ignore",
         type="tertiary",
         icon=":material/download:",
     )
+
+
+def download(frame: pl.DataFrame, name: str, key: str) -> None:
+    _offer("Data", lambda simulated: to_csv(marked(frame, simulated)), f"{name}.csv", key)
+
+
+def _image(figure: "Figure", suffix: str, simulated: bool) -> str | bytes:
+    from petilla.charts.images import to_png, to_svg
+
+    return to_svg(figure, simulated) if suffix == "svg" else to_png(figure, simulated)
 
 
 def show_figure(figure: "Figure", *, key: str | None = None) -> None:
@@ -42,13 +58,17 @@ def show_figure(figure: "Figure", *, key: str | None = None) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(plain(figure.caption), width="stretch")
         download(figure.data, figure.title, key)
+        for suffix in ("svg", "png"):
+            _offer(suffix.upper(), partial(_image, figure, suffix), f"{figure.title}.{suffix}", key)
 
 
 def show_table(frame: pl.DataFrame, name: str, *, key: str | None = None, **options: Any) -> None:
     """A table with its download. If it has a column `cell`, a click on a row opens that cell."""
     key = key or name
     decimals = {
-        column: st.column_config.NumberColumn(format="%.4g") for column, kind in frame.schema.items() if kind.is_float()
+        column: st.column_config.NumberColumn(format="%.4g" if (frame[column].abs() < 1e4).all() else "%.7g")
+        for column, kind in frame.schema.items()
+        if kind.is_float()
     }
     options = {
         "hide_index": True,

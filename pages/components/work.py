@@ -13,7 +13,7 @@ from petilla.runs import Parameters, Run
 
 
 @st.fragment(run_every=0.5)
-def _watch(job: jobs.Job, key: str) -> None:
+def show_progress(job: jobs.Job, key: str) -> None:
     if not job.is_running:
         st.rerun()
     fraction, text = job.progress()
@@ -24,16 +24,19 @@ def _watch(job: jobs.Job, key: str) -> None:
             st.rerun()
 
 
-def job_button(label: str, arguments: Sequence[str]) -> jobs.Job | None:
-    """A button that runs `petilla ARGUMENTS` in the background, or its progress. Returns the latest such job."""
+def job_button(label: str, arguments: Sequence[str], *, changes_nothing: bool = False) -> jobs.Job | None:
+    """A button that runs `petilla ARGUMENTS` in the background, or its progress. Returns the latest such job.
+
+    Viewers get the button only if the command `changes_nothing` in the study.
+    """
     job, key = jobs.find(arguments), " ".join(arguments)
     if job and job.is_running:
-        _watch(job, key)
+        show_progress(job, key)
         return job
-    if not session.can_edit():
+    if not (session.can_edit() or changes_nothing):
         return job
     if job and job.has_failed:
-        st.error(plain(job.messages.rpartition("Error: ")[2] or "The work stopped before its end."))
+        st.error(plain(job.refusal))
     if st.button(plain(label), key=f"start {key}", type="primary", icon=":material/play_arrow:"):
         jobs.start(arguments)
         st.rerun()

@@ -57,12 +57,10 @@ def plan_cells(
     id_column: str | None = None,
     alias: str | None = None,
     sheet: str | None = None,
-    *,
-    is_simulated: bool = False,
 ) -> Plan:
     """Check a cell table against the study at `path`. A changed value replaces the study's; a blank does not."""
     table = read_cell_table(name, content, id_column, alias, sheet)
-    record = ImportRecord("cells", name, is_simulated=is_simulated)
+    record = ImportRecord("cells", name, is_simulated=table.is_simulated)
     with study_or_blank(path) as study:
         cells = resolve_cells(study, table.names["cell"])
         writes, moved = _aliases(study, name, table.names.with_columns(pl.col("cell").replace(cells)), record.id)

@@ -111,7 +111,6 @@ def plan_measurements(
     hints: Hints | None = None,
     *,
     most_listed: int | None = None,
-    is_simulated: bool = False,
 ) -> Plan:
     """Check a feature table against the study at `path`. The summary lists all unmatched cells, or `most_listed`.
 
@@ -119,7 +118,7 @@ def plan_measurements(
     Columns of labels become attributes of the cells that have none by that name.
     """
     table = read_feature_table(name, content, hints or Hints())
-    record = ImportRecord("measurements", name, is_simulated=is_simulated)
+    record = ImportRecord("measurements", name, is_simulated=table.is_simulated)
     with study_or_blank(path) as study:
         source, cells = _source_name(study, source), resolve_cells(study, table.ids["cell"])
         table = one_row_per_cell(name, table, cells)

@@ -74,14 +74,13 @@ def plan_ratings(
     *,
     finished_only: bool = False,
     replace: bool = False,
-    is_simulated: bool = False,
 ) -> Plan:
     """Check the ratings file `name` against the study at `path`, and work out what it adds."""
     hints = hints or Hints()
     with study_or_blank(path) as study:
         revision, stored_scheme = revisions(study).get("ratings", 0), load_scheme(study)
         scheme = _combined(declared, stored_scheme)
-        answers, layout, ignored = read_answers(name, content, scheme, hints)
+        answers, layout, ignored, included, counted, is_simulated = read_answers(name, content, scheme, hints)
         cells = resolve_cells(study, answers["cell"].drop_nulls().unique(maintain_order=True))
         stored, stored_cells = study.read("ratings.every_answer"), study.read("cells.all")["cell"]
         stored_raters = study.read("ratings.raters")
@@ -115,6 +114,11 @@ def plan_ratings(
         .select("rater", pl.col("is_included").fill_null(True))
     )
     wanted = _finished(pl.concat([given.select(KEY), stored.select(KEY)]), raters) if finished_only else inclusion
+    if included and not finished_only:
+        said = {rater.casefold(): is_included for rater, is_included in included.items()}
+        wanted = pl.DataFrame(
+            [(r, said.get(r.casefold(), was)) for r, was in inclusion.rows()], inclusion.schema, orient="row"
+        )
     switched = wanted.join(inclusion, on=["rater", "is_included"], how="anti")
 
     record, writes = ImportRecord("ratings", name, is_simulated=is_simulated), []
@@ -125,7 +129,7 @@ def plan_ratings(
     if switched.height:
         writes.append(Call("ratings.set_included", rows=switched))
     if new.height:
-        writes.append(Call("ratings.add_repeat_rounds", rows=new.select("round")))
+        writes.append(Call("ratings.add_rounds", rows=new.select("round"), counted=counted))
         writes.append(Call("ratings.add_answers", rows=pl.concat([new, cleared]), import_id=record.id))
     if writes or not set(cells.values()) <= set(stored_cells):
         writes = [Call("ratings.expect_revision", revision=revision), record.register(cells), *writes]

@@ -1,12 +1,14 @@
 -- Cells, their other names and their attributes.
 
 -- name: all
+-- lists: cells
 select cell from cells order by natural_key(cell), cell;
 
 -- name: aliases
 select alias, cell from cell_aliases;
 
 -- name: register
+-- changes: cells
 insert or ignore into imports (import_id, kind, file, is_simulated) values ($import_id, $kind, $file, $is_simulated);
 insert or ignore into cells select distinct cell from names;
 insert into import_cells select distinct $import_id, name, cell from names;
@@ -20,6 +22,7 @@ select cell, name, value from cell_attributes order by name, cell;
 select cell, value from cell_attributes where name = $name order by natural_key(cell), cell;
 
 -- name: attribute_names
+-- lists: attributes
 select name, count(*) as cells, count(distinct value) as distinct_values
 from cell_attributes
 group by name

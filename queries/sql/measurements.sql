@@ -5,6 +5,7 @@
 select source, count(*) as cells from measurement_vectors group by source order by source;
 
 -- name: choices
+-- lists: sources
 select name
 from (select source as name, source, 1 as rank from measures union select name, source, 2 from measure_sets)
 where source in (select source from measurement_vectors)
@@ -22,6 +23,10 @@ select measure, unit, definition from measures where source = $source order by p
 
 -- name: declare
 -- changes: measurements:{source}
+select error('An imported table has the name ' || $source || '. Undo that import, and give it another --source.')
+from measurement_vectors
+join imports using (import_id)
+where source = $source and kind = 'measurements';
 delete from measures where source = $source;
 insert into measures by name select $source as source, row_number() over () as position, * from catalogue;
 delete from measure_sets where source = $source;
@@ -32,6 +37,11 @@ insert into measure_sets by name select $source as source, * from sets;
 insert into revisions
 select 'sources', 1 where not exists (from measurement_vectors where source = $source)
 on conflict do update set revision = revision + 1;
+insert into bulk.earlier_vectors
+select cell, source, earlier.vector, earlier.import_id, rows.import_id
+from measurement_vectors as earlier
+join rows using (cell)
+where source = $source and earlier.import_id in (select import_id from imports where kind = 'measurements');
 delete from measurement_vectors where source = $source and cell in (select cell from rows);
 insert into measurement_vectors by name select $source as source, * from rows;
 

@@ -16,7 +16,11 @@ insert into internal.writes select $token where not exists (from internal.writes
 select coalesce(arg_max(token, rowid)::text, '') || ':' || (select max(version) from study_format) from internal.writes;
 
 -- name: revise
-insert into revisions select unnest($inputs::text[]), 1 on conflict do update set revision = revision + 1;
+update revisions set revision = revision + 1 where list_contains($inputs::text[], input);
+
+-- name: first_revision
+-- Apart from `revise`, since an upsert would take a fifth of each rater's click.
+insert or ignore into revisions select unnest($inputs::text[]), 1;
 
 -- name: revisions
 select input, revision from revisions;

@@ -81,3 +81,8 @@ with outdated as (
 )
 select run, analysis, parameters, seed, version, started_at, seconds, run in (select run from outdated)
 from stored_runs;
+
+-- One row per work to cite for data that were downloaded.
+create table data_credits (
+    citation text primary key -- The work.
+);

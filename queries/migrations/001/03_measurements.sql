@@ -22,6 +22,15 @@ create table measurement_vectors (
     import_id text -- The import that they were read or measured from.
 );
 
+-- One row per vector of an imported table that a later import changed, so that the later one can be undone.
+create table bulk.earlier_vectors (
+    cell text not null, -- The cell.
+    source text not null, -- The source.
+    vector double[] not null, -- The values before the change.
+    import_id text not null, -- The import that gave them.
+    replaced_by text not null -- The import that changed them.
+);
+
 -- One row per cell and measure that has a value. An undefined measure has no row: it is never 0.
 create view measurements (
     cell, -- The cell.

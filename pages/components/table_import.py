@@ -1,0 +1,115 @@
+"""One dropped table on the Import page: the guesses to correct, a preview, and every problem."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+import streamlit as st
+
+from data import feature_tables, rating_layouts
+from data.schemes import BUILT_IN, read_scheme
+from data.table_kinds import TableKind
+from data.tables import Table
+from pages.components import session
+from pages.components.text import plain
+from petilla.commands.options import split
+from petilla.errors import REFUSALS
+from petilla.imports.cells import plan_cells
+from petilla.imports.measurements import plan_measurements
+from petilla.imports.ratings import plan_ratings
+from petilla.imports.record import Plan
+from petilla.imports.uploads import UploadedTable
+
+Planner = Callable[[], Plan]
+
+
+def _column(label: str, table: UploadedTable, guess: str | None, empty: str = "None") -> str | None:
+    columns = table.head.columns
+    index = columns.index(guess) if guess in columns else None
+    return st.selectbox(label, columns, index, placeholder=empty, key=f"{label} {table.path}")
+
+
+def _options(
+    table: UploadedTable, kind: TableKind, schemes: Sequence[Path]
+) -> tuple[Callable[..., Plan], dict[str, Any]]:
+    """The function that plans this kind of table, and its options as the user has set them."""
+    key, head = str(table.path), Table("", table.head, pl.Series())
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    with row:
+        cell = _column("Column of cell ids", table, head.id_column(None) if table.head.width else None, "Guess")
+    more = st.expander("More options")
+    sheet = (
+        more.text_input("Sheet", key=f"sheet {key}") or None
+        if table.path.suffix.lower() in (".xlsx", ".xls", ".ods")
+        else None
+    )
+    if kind is TableKind.cells:
+        with row:
+            alias = _column("Column of file names, if they differ from the ids", table, None)
+        more.caption("Every other column becomes an attribute of the cells.")
+        return plan_cells, {"id_column": cell, "alias": alias, "sheet": sheet}
+    missing = tuple(split(more.text_input("Values that mean no value", placeholder="NA, -99", key=f"missing {key}")))
+    if kind is TableKind.measurements:
+        source = row.text_input(
+            "Name for these measures", table.path.name.split(".")[0].replace(",", " "), key=f"source {key}"
+        )
+        labels = more.multiselect("Columns to keep as attributes", table.head.columns, key=f"labels {key}")
+        decimal = more.selectbox("Decimal mark", ["point", "comma"], None, placeholder="Guess", key=f"decimal {key}")
+        hints = feature_tables.Hints(cell, tuple(labels), missing, decimal, sheet)
+        return plan_measurements, {"source": source, "hints": hints, "most_listed": 50}
+    with row:
+        rater = _column("Column of raters", table, head.find(rating_layouts.RATER_HEADINGS), "None: a column per rater")
+        offered = {path.name: str(path) for path in schemes} | {name: name for name in BUILT_IN}
+        fits = bool(schemes) or all(head.find([feature.name]) for feature in read_scheme("gardener").features)
+        scheme = st.selectbox(
+            "Scheme", offered, 0 if fits else None, placeholder="The study's, or inferred", key=f"scheme {key}"
+        )
+    finished_only = st.checkbox("Leave out raters who skipped a cell (their ratings are kept)", key=f"finished {key}")
+    feature = more.text_input("The question that a matrix answers", placeholder="type", key=f"feature {key}") or None
+    ignore = more.multiselect("Columns that hold no ratings", table.head.columns, key=f"ignore {key}")
+    rounds = more.checkbox("Import repeated readings as rounds", key=f"rounds {key}")
+    replace = more.checkbox("Replace answers that the study has", key=f"replace {key}")
+    return plan_ratings, {
+        "declared": read_scheme(offered[scheme]) if scheme else None,
+        "hints": rating_layouts.Hints(cell, rater, feature, tuple(ignore), missing, rounds, sheet),
+        "finished_only": finished_only,
+        "replace": replace,
+    }
+
+
+def _checked(table: UploadedTable, planner: Planner, options: object) -> Plan | Exception:
+    """The plan or its refusal, made again only when the options or the study change."""
+    state = repr(options), session.study().read("study.last_write").item()
+    known = st.session_state.setdefault("plans", {})
+    if table.path not in known or known[table.path][0] != state:
+        try:
+            known[table.path] = state, planner()
+        except REFUSALS as error:
+            known[table.path] = state, error
+    outcome: Plan | Exception = known[table.path][1]
+    return outcome
+
+
+def show_table_import(table: UploadedTable, schemes: Sequence[Path]) -> tuple[TableKind, Planner | None]:
+    """What the user says that the table holds, and how to import it, unless it has problems."""
+    st.markdown(f"**{plain(table.path.name)}**")
+    kind = st.segmented_control(
+        "It holds", list(TableKind), default=table.kind, format_func=str, key=f"kind {table.path}"
+    )
+    if kind is None or kind is TableKind.recording:
+        st.caption("It is checked with the recordings." if kind else "It is left out.")
+        return kind or table.kind, None
+    plan_table, options = _options(table, kind, schemes)
+    planner = partial(plan_table, session.study().path, table.path.name, table.path.read_bytes(), **options)
+    plan = _checked(table, planner, (kind, options))
+    if isinstance(plan, Exception):
+        st.error("This table is not imported until these problems are put right.", icon=":material/error:")
+        st.code(str(plan), language=None, wrap_lines=True, height=240 if str(plan).count("\n") > 9 else "content")
+        st.dataframe(table.head, hide_index=True, placeholder="")
+        return kind, None
+    facts, preview = st.columns([2, 3])
+    facts.dataframe(plan.summary, hide_index=True, height=280)
+    preview.dataframe(plan.preview.head(200), hide_index=True, height=280, placeholder="")
+    return kind, planner

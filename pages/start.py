@@ -1,0 +1,45 @@
+"""Starting a study: the demo, the published one, or one's own."""
+
+import streamlit as st
+
+from pages.components import session
+from pages.components.work import job_button
+from petilla import jobs
+from petilla.studies import new_study, studies_folder
+
+
+def _example(name: str, label: str) -> None:
+    path = studies_folder() / f"{name}.duckdb"
+    arguments = ["example", name, str(path)]
+    job = jobs.find(arguments)
+    if job and job.is_running:
+        st.session_state["awaited_example"] = name
+    if path.exists() and job and job.is_done:
+        if st.button("Open it", key=f"open {name}") or st.session_state.get("awaited_example") == name:
+            st.session_state["awaited_example"] = None
+            session.switch_study(name)
+    else:
+        job_button(label, arguments)
+
+
+st.title("Start a study")
+st.markdown(
+    "Petilla helps to decide what type a neuron is. Experts rate cells blind, you see where they agree, "
+    "reconstructions and recordings are measured, and a classifier types new cells."
+)
+demo, published, own = st.columns(3, border=True)
+with demo:
+    st.subheader("Try the demo")
+    st.markdown("Simulated interneurons of six types, with recordings and a simulated panel. It needs no network.")
+    _example("demo", "Make the demo")
+with published:
+    st.subheader("The gardener study")
+    st.markdown("320 real cells rated by 42 experts (DeFelipe et al. 2013), with 241 tracings from NeuroMorpho.Org.")
+    _example("gardener", "Download it")
+with own:
+    st.subheader("Your own data")
+    with st.form("new study", border=False):
+        name = st.text_input("Name of the study", placeholder="Layer 5 interneurons")
+        if st.form_submit_button("Create it", type="primary", icon=":material/add:"):
+            st.session_state["next_study"] = new_study(name).name
+            st.switch_page("pages/imports.py")

@@ -1,0 +1,29 @@
+"""A figure as an image file, drawn without a browser or a network."""
+
+from typing import Any
+
+import vl_convert
+
+from petilla.charts.figure import Figure
+
+_WIDTH = 640  # For a chart that would stretch to the page.
+
+
+def _specification(figure: Figure, is_simulated: bool) -> dict[str, Any]:
+    specification: dict[str, Any] = figure.chart.to_dict(validate=False)
+    config = specification.setdefault("config", {})
+    config["view"] = config.get("view", {}) | {"continuousWidth": _WIDTH}
+    config["axis"] = {"labelLimit": 260} | config.get("axis", {})
+    if specification.get("width") == "container":
+        specification["width"] = _WIDTH
+    title = {"text": figure.title, "anchor": "start", "subtitle": "Simulated data" if is_simulated else ""}
+    return specification | {"title": title, "background": "white", "padding": 10}
+
+
+def to_svg(figure: Figure, is_simulated: bool) -> str:
+    return vl_convert.vegalite_to_svg(_specification(figure, is_simulated), allowed_base_urls=[])
+
+
+def to_png(figure: Figure, is_simulated: bool) -> bytes:
+    """At 288 dots to the inch."""
+    return vl_convert.svg_to_png(to_svg(figure, is_simulated), ppi=288)

@@ -1,0 +1,90 @@
+"""Files dropped on the Import page: unpacked into a scratch folder, and sorted by what they seem to hold."""
+
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import polars as pl
+
+from data import images
+from data.errors import InputError
+from data.morphology import formats
+from data.sources import SourceFile, Sources
+from data.table_kinds import TableKind, guess_kind
+from data.tables import CELL_HEADINGS, read_table
+
+_GROUPS = {"morphologies": formats.SUFFIXES, "recordings": (".abf", ".nwb"), "images": images.SUFFIXES}
+_TABLES = (".csv", ".tsv", ".txt", ".gz", ".xlsx", ".xls", ".ods", ".parquet")
+SUFFIXES = (*(suffix for suffixes in _GROUPS.values() for suffix in suffixes), *_TABLES, ".toml")
+_MOST_FILE_BYTES = 1_000_000_000
+
+
+class UploadedTable(NamedTuple):
+    """`head` is its first rows as text. It is empty if the file could not be read without the user's help."""
+
+    path: Path
+    kind: TableKind
+    head: pl.DataFrame
+
+
+def _inside(folder: Path, name: str) -> Path:
+    """A place under `folder` for a name that came from outside."""
+    return folder.joinpath(*(part for part in PurePosixPath(name.replace("\\", "/")).parts if part not in ("/", "..")))
+
+
+class Upload:
+    """`groups` counts the files in each folder that a command imports whole. The scratch folder goes with this."""
+
+    def __init__(self, files: Iterable[tuple[str, bytes]]) -> None:
+        self._scratch = TemporaryDirectory(prefix="petilla-upload-")
+        self.folder = Path(self._scratch.name)
+        self.groups: dict[str, int] = {}
+        self.tables: list[UploadedTable] = []
+        self.schemes: list[Path] = []
+        self.problems: list[tuple[str, str]] = []
+        with TemporaryDirectory() as received:
+            dropped = Path(received, "uploaded")
+            for name, content in files:
+                if name.lower().endswith((*SUFFIXES, ".zip")):
+                    self._save(_inside(dropped, name), name, content)
+                elif not PurePosixPath(name).name.startswith("."):
+                    self.problems.append((name, "Petilla reads no file of this kind"))
+            try:
+                sources: Iterable[SourceFile] = Sources([dropped], SUFFIXES, _MOST_FILE_BYTES)
+            except InputError:
+                sources = []
+            for source in sources:
+                if source.problem:
+                    self.problems.append((source.name, source.problem))
+                else:
+                    self._sort(f"{source.folder}/{PurePosixPath(source.name).name}", source.suffix, source.content)
+
+    def _save(self, path: Path, name: str, content: bytes) -> bool:
+        if path.exists():
+            if path.read_bytes() != content:
+                self.problems.append((name, "another file has the same name; rename one of the two"))
+            return False
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+        return True
+
+    def _sort(self, name: str, suffix: str, content: bytes) -> None:
+        group = next((group for group, suffixes in _GROUPS.items() if suffix in suffixes), None)
+        kind, head = TableKind.cells, pl.DataFrame()
+        if suffix in _TABLES:
+            try:
+                table = read_table(name, content, expect=[*CELL_HEADINGS, "time", "time (ms)", "time (s)"])
+                kind, head = guess_kind(table), table.frame.head(8)
+            except InputError:
+                pass  # The page shows the cause when it checks the table.
+            group = "recordings" if kind is TableKind.recording else None
+        path = _inside(self.folder / (group or "tables"), name)
+        if not self._save(path, name, content):
+            return
+        if group:
+            self.groups[group] = self.groups.get(group, 0) + 1
+        elif suffix == ".toml":
+            self.schemes.append(path)
+        else:
+            self.tables.append(UploadedTable(path, kind, head))

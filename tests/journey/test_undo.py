@@ -1,0 +1,54 @@
+import pytest
+
+SWC = "1 1 0 0 0 5 -1\n2 2 0 5 0 1 1\n3 2 0 105 0 1 2\n"
+SEEN = ("cells", "cell_attributes", "cell_aliases", "raters", "vote_counts", "measurements", "features", "imports")
+
+
+@pytest.fixture
+def study(tmp_path):
+    return tmp_path / "s.duckdb"
+
+
+def state(cli, study):
+    return {table: cli.sql(study, f"from {table} order by all") for table in SEEN}
+
+
+def undo_last(cli, study):
+    cli.table("undo", study, cli.table("undo", study)["import_id"][0])
+
+
+def test_each_undo_gives_back_the_study_before_that_import(cli, study, written):
+    imports = [
+        ("ratings", written("a.csv", "cell,A\n1,x\n2,y\n")),
+        ("ratings", written("b.csv", "cell,A,B\n1,y,z\n3,x,x\n"), "--replace"),
+        ("morphologies", written("C01.swc", SWC)),
+        ("cells", written("c.csv", "cell,file,layer thickness\n1,C01,80\n"), "--alias", "file"),
+        ("cells", written("d.csv", "cell,layer thickness\n1,300\n")),
+        ("measurements", written("e.csv", "cell,p\n1,1.5\n2,2.5\n"), "--source", "own"),
+        ("measurements", written("f.csv", "cell,p,q\n1,7.5,8.5\n"), "--source", "own"),
+    ]
+    states = [{table: [] for table in SEEN}]
+    for kind, *arguments in imports:
+        cli.table("import", kind, study, *arguments)
+        states.append(state(cli, study))
+    for before in reversed(states[:-1]):
+        undo_last(cli, study)
+        assert state(cli, study) == before
+
+
+def test_undoing_an_early_import_keeps_what_later_ones_need_and_stales_runs(cli, study, written):
+    cli.table("import", "ratings", study, written("a.csv", "cell,A,B\n1,x,x\n2,y,w\n"))
+    first = cli.table("undo", study)["import_id"][0]
+    cli.table("import", "ratings", study, written("b.csv", "cell,A\n3,x\n"))
+    cli.table("agreement", study)
+    cli.table("undo", study, first)
+    assert cli.sql(study, "from vote_counts") == [("3", "type", "x", 1)]
+    assert cli.sql(study, "select rater from raters") == [("A",)]
+    assert cli.sql(study, "select is_stale from runs") == [(True,)]
+
+
+def test_an_undo_that_would_lose_the_earlier_file_is_refused(cli, study, written):
+    cli.table("import", "morphologies", study, written("a.swc", SWC))
+    cli.table("import", "morphologies", study, written("a.swc", SWC.replace("105", "205")), "--replace")
+    assert "was not kept" in cli.refusal("undo", study, cli.table("undo", study)["import_id"][0])
+    assert cli.sql(study, "select count(*) from reconstructions") == [(1,)]
