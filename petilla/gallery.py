@@ -82,7 +82,7 @@ def dossier(study: Study, cell: str) -> Dossier:
     return Dossier(
         reconstruction,
         origin,
-        study.read("images.of_cells", cells=[cell])["content"].first(),
+        next(iter(study.read("images.of_cells", cells=[cell])["content"]), None),
         study.read("morphologies.flags").filter(cell=cell)["detail"].to_list(),
         study.read("gallery.votes", cell=cell),
         study.read("gallery.attributes", cell=cell),

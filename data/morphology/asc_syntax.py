@@ -52,7 +52,7 @@ class AscFile:
         self.blocks, written = self._parse()
         numbers = "\n".join(point if " " in point or "\t" in point else point.replace(",", " ") for point in written)
         self.table = scan(numbers.replace(", ", " ").encode() + b"\n", b" \t", len(written))[0][:, :4] * [1, 1, 1, 0.5]
-        self._is_sound = np.isfinite(self.table[:, :3]).all(axis=1).tolist()
+        self._is_sound = np.isfinite(self.table[:, :3].sum(axis=1)).tolist()
 
     def error(self, offset: int, problem: str) -> InputError:
         line = self._text.count("\n", 0, offset) + 1

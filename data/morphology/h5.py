@@ -34,7 +34,7 @@ def read_h5(content: bytes) -> Tracing:
         )
 
     kind = np.repeat(section_kind, end - start).astype(np.int8)
-    parent = np.arange(-1, len(points) - 1)
+    parent = np.arange(-1, len(points) - 1, dtype=np.int32)
     joint = np.where(section_kind == SOMA, start, end - 1)
     parent[start] = np.where(section_parent < 0, -1, joint[section_parent])
 

@@ -1,6 +1,7 @@
 """The searchable gallery of the Cells page."""
 
 import math
+from typing import Any
 
 import polars as pl
 import streamlit as st
@@ -15,7 +16,8 @@ from petilla import gallery, labels, measuring
 from petilla.names import counted
 
 _PER_PAGE = 30
-_KEPT = {"bind": "query-params", "persist_state": "page"}  # The search outlasts a visit to one of its cells.
+# The search outlasts a visit to one of its cells.
+_KEPT: dict[str, Any] = {"bind": "query-params", "persist_state": "page"}
 
 
 def chosen(cells: pl.DataFrame) -> pl.DataFrame:

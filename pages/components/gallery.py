@@ -8,7 +8,7 @@ import streamlit as st
 
 _HERE = Path(__file__)
 _gallery = st.components.v2.component(
-    "petilla_gallery", **{kind: _HERE.with_suffix(f".{kind}").read_text("utf-8") for kind in ("css", "js")}
+    "petilla_gallery", css=_HERE.with_suffix(".css").read_text("utf-8"), js=_HERE.with_suffix(".js").read_text("utf-8")
 )
 
 

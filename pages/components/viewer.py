@@ -14,10 +14,8 @@ from analytics.morphometrics import soma
 from analytics.tree import SOMA, Tree
 from petilla.charts.cell import COLOURS, data_uri, strokes
 
-_HERE = Path(__file__)
-_viewer = st.components.v2.component(
-    "petilla_viewer", **{kind: _HERE.with_suffix(f".{kind}").read_text("utf-8") for kind in ("html", "css", "js")}
-)
+_HTML, _CSS, _JS = (Path(__file__).with_suffix(kind).read_text("utf-8") for kind in (".html", ".css", ".js"))
+_viewer = st.components.v2.component("petilla_viewer", html=_HTML, css=_CSS, js=_JS)
 
 
 def show_tree(

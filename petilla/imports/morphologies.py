@@ -29,7 +29,7 @@ from petilla.trees import Reconstruction, batches, transform_of
 from queries.statements import Call
 from queries.study import Study
 
-_CONTOURS = {"tracing": pl.Int64, "name": pl.String, "role": pl.String, "xyz": pl.List(pl.Float64)}
+_CONTOURS = pl.Schema({"tracing": pl.Int64(), "name": pl.String(), "role": pl.String(), "xyz": pl.List(pl.Float64)})
 
 
 class _Read(NamedTuple):
@@ -126,7 +126,7 @@ def _additions(files: Sequence[tuple[_File, _Read]], import_id: str) -> list[Cal
             | {"fingerprint": prints.tolist(), "measured_as": measuring.measured_as(file.place)}
             | asdict(file.transform)
         )
-        columns = {"point": np.arange(len(tracing.parent), dtype=np.int32), "parent": tracing.parent}
+        columns: dict[str, Any] = {"point": np.arange(len(tracing.parent), dtype=np.int32), "parent": tracing.parent}
         columns |= {"kind": tracing.kind, "radius": tracing.radius} | dict(zip("xyz", tracing.xyz.T, strict=True))
         points.append(pl.DataFrame(columns).with_columns(tracing=number))
         contours += [(number, line.name, line.role, line.xyz.ravel().tolist()) for line in tracing.contours]
