@@ -14,7 +14,7 @@ from analytics.agreement.raters import dispute_table, frequency_table, profile_t
 
 DRAWS = 10_000
 FEWEST_DRAWS = 1_000
-MOST_DEALT = 3_000_000_000
+MOST_DEALT = 10_000_000_000
 
 
 def default_draws(poll: Poll) -> int:

@@ -10,6 +10,7 @@ from analytics.agreement.coefficients import size_weights, unweighted
 from analytics.agreement.poll import Poll
 
 BATCH = 1_000
+BLOCK = 16_384  # slots shuffled together: few enough to stay in the processor's cache
 
 Conditions = Mapping[str, Mapping[str, Collection[str]]]
 """For each conditional feature, the answers to other features under which it is asked."""
@@ -54,15 +55,28 @@ def p_values(
         slots = redraw.slots
         chances = redraw.asked * poll.counts.sum(axis=0) / len(poll.code)
         totals = rng.multinomial(slots.sum(), np.append(chances, 1 - redraw.asked), size=draws)
-    owner = np.repeat(np.arange(len(slots), dtype=np.uint32), slots)
-    weights = size_weights(np.arange(slots.max() + 1))
     as_extreme, defined = np.zeros((2, len(observed)))
     for start in range(0, draws, BATCH):
-        seed = rng.integers(2**64, dtype=np.uint64)
-        random = unweighted(_deal(owner, slots.astype(np.int32), totals[start : start + BATCH], weights, seed))
+        random = unweighted(_experiments(slots.astype(np.int32), totals[start : start + BATCH], rng))
         as_extreme += (random >= observed - 1e-11).sum(axis=0)
         defined += (~np.isnan(random)).sum(axis=0)
     return np.where(np.isnan(observed), np.nan, (1 + as_extreme) / (1 + defined))
+
+
+def _experiments(slots: np.ndarray, totals: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """The `Sums` of one experiment per row of `totals`. Each block of cells draws its answers, then shuffles them."""
+    weights = size_weights(np.arange(slots.max() + 1))
+    sums = np.zeros((len(totals), 6, totals.shape[1] - 1))
+    for block in np.split(slots, np.flatnonzero(np.diff(slots.cumsum() // BLOCK)) + 1):
+        drawn, wanted = np.empty_like(totals), np.full(len(totals), block.sum())
+        later = totals.sum(axis=1, keepdims=True) - totals.cumsum(axis=1)
+        for code in range(totals.shape[1]):
+            drawn[:, code] = rng.hypergeometric(totals[:, code], later[:, code], wanted)
+            wanted -= drawn[:, code]
+        owner = np.repeat(np.arange(len(block), dtype=np.uint32), block)
+        sums += _deal(owner, block, drawn, weights, rng.integers(2**64, dtype=np.uint64))
+        totals = totals - drawn
+    return sums
 
 
 @numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})

@@ -58,7 +58,7 @@ def profile_table(poll: Poll, pi: float, pi_without: np.ndarray) -> pl.DataFrame
     shortfall = others_agreement - agreement
     noise = np.sqrt(((among_others - own) ** 2).sum() / max(len(own), 1))
     is_clear = shortfall * np.sqrt(cells) > noise * NORMAL.inv_cdf(1 - 0.05 / max(len(active), 1))
-    return poll.table(
+    table = poll.table(
         rater=poll.raters.gather(active),
         cells=cells,
         agreement=agreement,
@@ -67,6 +67,14 @@ def profile_table(poll: Poll, pi: float, pi_without: np.ndarray) -> pl.DataFrame
         pi_without=pi_without,
         pi_change=pi_without - pi,
         is_outlier=is_clear & (pi_without > pi) & (_is_unusual(pi_without) | _is_unusual(shortfall)),
+    )
+    return table.with_columns(
+        note=pl.when(pl.col("cells") < 2)
+        .then(pl.lit("The rater shares fewer than two cells with others."))
+        .when(pl.col("kappa").is_null())
+        .then(pl.lit("The rater and the others gave one and the same answer throughout."))
+        .when(pl.col("pi_without").is_null())
+        .then(pl.lit("Without the rater, fewer than two cells or categories are left."))
     )
 
 

@@ -18,12 +18,11 @@ from petilla.summaries.agreement import extremes, part
 from queries.study import Study
 
 
-def raters(run: Run, feature: str) -> None:
-    rows = part(run, "raters", feature).sort("pi_change", descending=True, nulls_last=True, maintain_order=True)
-    if rows.is_empty():
-        st.info("Nobody has answered this question.", icon=":material/info:")
+def _left_out(run: Run, feature: str, profiles: pl.DataFrame) -> None:
+    if profiles["pi_without"].is_null().all():
+        st.info("No rater can be left out: too few cells or categories would remain.", icon=":material/info:")
         return
-    outliers = rows.filter("is_outlier")["rater"]
+    outliers = profiles.filter("is_outlier")["rater"]
     finding(
         f"Raters who stand apart on {feature}: {listed(outliers)}." if len(outliers) else "No rater stands apart here."
     )
@@ -33,9 +32,17 @@ def raters(run: Run, feature: str) -> None:
     with right:
         st.markdown("**The sets that move pi most**")
         show_table(kept(extremes, run, feature), f"Extreme sets of raters on {feature}")
+
+
+def raters(run: Run, feature: str) -> None:
+    rows = part(run, "raters", feature).sort("pi_change", descending=True, nulls_last=True, maintain_order=True)
+    if rows.is_empty():
+        st.info("Nobody has answered this question.", icon=":material/info:")
+        return
+    _left_out(run, feature, rows)
     show_figure(kept(charts.habits, run, feature))
     st.markdown("**Each rater against the others**")
-    show_table(rows, f"Raters on {feature}")
+    show_numbers(rows, f"Raters on {feature}")
     rater = st.selectbox("Rater", rows["rater"], key="rater", bind="query-params", width=240)
     show_figure(kept(charts.profile, run, feature, rater))
     repeats = part(run, "repeats", feature)

@@ -38,13 +38,16 @@ def show_numbers(rows: pl.DataFrame, name: str) -> None:
 
 
 def overview(run: Run, feature: str) -> None:
-    of_study = kept(charts.features, run), kept(influence, run)
-    of_feature = kept(charts.terms, run, feature), kept(charts.frequencies, run, feature)
-    for row in (of_study, of_feature):
-        for column, figure in zip(st.columns(2, gap="large"), row, strict=True):
-            with column:
-                show_figure(figure)
-    show_figure(kept(charts.confusion, run, feature))
+    rows = (
+        [kept(charts.features, run), kept(influence, run)],
+        [kept(charts.terms, run, feature), kept(charts.frequencies, run, feature)],
+        [kept(charts.confusion, run, feature)],
+    )
+    for row in rows:
+        if drawn := [figure for figure in row if figure.data.height]:
+            for column, figure in zip(st.columns(len(drawn), gap="large"), drawn, strict=True):
+                with column:
+                    show_figure(figure)
 
 
 def coefficients(run: Run, feature: str) -> None:
@@ -82,19 +85,16 @@ def merges(run: Run, feature: str) -> None:
 
 
 def disputes(run: Run, feature: str) -> None:
-    compared = part(run, "disputes", feature)
-    rows = compared.filter(pl.col("agreement") < 1).sort("agreement", -pl.col("raters"), maintain_order=True)
+    rows, compared = kept(summary.disputed_cells, run, feature), part(run, "disputes", feature)
     if rows.is_empty():
         st.info("No two raters disagree on a cell.", icon=":material/info:")
         return
-    # Two raters who differ are no dispute in a panel where most cells have forty.
-    rows = rows.sort(2 * pl.col("raters") < compared["raters"].median(), maintain_order=True)
     undecided = rows.filter(2 * pl.col("votes") <= pl.col("raters")).height
     finding(
         f"Raters differ on {rows.height:,} of {compared.height:,} cells. On {undecided:,}, no category has more than "
         "half of the votes."
     )
-    show_figure(charts.disputed(run, feature, rows))
+    show_figure(kept(charts.disputed, run, feature))
     show_table(rows, f"Disputed cells of {feature}")
     st.caption("Lowest agreement first; cells with under half the usual number of raters come last.")
 

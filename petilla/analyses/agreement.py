@@ -21,7 +21,9 @@ def defaults(study: Study) -> list[dict[str, Any]]:
     return [parameters()] if has_panel(study) else []
 
 
-def compute(study: Study, *, seed: int, jobs: int, chance: str, draws: int | None) -> dict[str, pl.DataFrame]:
+def compute(
+    study: Study, *, seed: int, jobs: int, chance: str = "shuffle", draws: int | None = None
+) -> dict[str, pl.DataFrame]:
     from analytics.agreement.battery import feature_tables
     from analytics.agreement.chance import redraw_of
 

@@ -5,7 +5,7 @@ import polars as pl
 
 from petilla.charts.figure import ACCENT, GREY, PALETTE, Figure, category_scale, cell_click
 from petilla.runs import Run
-from petilla.summaries.agreement import part
+from petilla.summaries.agreement import disputed_cells, part
 
 ROW = 26
 MOST_DISPUTED = 20
@@ -122,9 +122,8 @@ def merges(run: Run, feature: str, size: int) -> Figure:
     return Figure(f"Merging {'pairs' if size == 2 else 'triples'} of categories", chart, rows, caption)
 
 
-def disputed(run: Run, feature: str, rows: pl.DataFrame) -> Figure:
-    """The votes on the first of `rows`, which come from the table of disputes."""
-    shown = rows.head(MOST_DISPUTED)
+def disputed(run: Run, feature: str) -> Figure:
+    shown = disputed_cells(run, feature).head(MOST_DISPUTED)
     votes = run.study.read("ratings.votes", feature=feature).filter(pl.col("votes") > 0).join(shown, "cell", "semi")
     order = categories_of(run, feature)
     chart = (
@@ -155,7 +154,7 @@ def planning(run: Run, feature: str) -> Figure:
             tooltip=["raters:O", "cells:Q", number("half_width")],
         )
     )
-    caption = "For cells and raters like this study's. More raters soon stop helping; more cells never do."
+    caption = "For cells and raters like this study's. Four times the cells halve the width."
     return Figure("How precise the next panel would be", lines.properties(height=380), rows, caption)
 
 

@@ -44,7 +44,8 @@ def left_out(run: Run, feature: str) -> Figure:
     fair = rows.filter(pl.col("selection") != "shortlist").drop_nulls("fleiss_pi")
     edges = np.histogram_bin_edges(fair["fleiss_pi"].round(9), BINS)
     bins = pl.concat(
-        _histogram(fair.filter(left_out=size)["fleiss_pi"], edges).with_columns(left_out=size) for size in (1, 2, 3)
+        _histogram(fair.filter(left_out=size)["fleiss_pi"], edges).with_columns(left_out=size)
+        for size in fair["left_out"].unique().sort()
     )
     chart = (
         alt.Chart(bins)
@@ -152,7 +153,7 @@ def pair_boxes(run: Run, feature: str, index: str) -> Figure:
     box = base.mark_bar(size=14).encode(
         x="lower:Q", x2="upper:Q", color=alt.Color("category:N", scale=category_scale(order), legend=None)
     )
-    median = base.mark_tick(color="#222", thickness=2, size=14, opacity=1).encode(x="median:Q")
+    median = base.mark_circle(color="white", stroke="#222", strokeWidth=1, size=40, opacity=1).encode(x="median:Q")
     chart = (whisker + box + median).properties(height=alt.Step(ROW - 4))
     return Figure("Category by category", chart, rows, "Range, quartiles and median.")
 

@@ -30,7 +30,8 @@ def features_by_interest(run: Run) -> list[str]:
 
 
 def with_interval(row: dict[str, Any]) -> str:
-    return f"{row['value']:.2f}, 95% interval {row['low']:.2f} to {row['high']:.2f}"
+    doubt = "" if row["is_reliable"] else ", which is unreliable"
+    return f"{row['value']:.2f}, 95% interval {row['low']:.2f} to {row['high']:.2f}{doubt}"
 
 
 def finding(run: Run) -> str:
@@ -81,7 +82,10 @@ def confusion_finding(run: Run, feature: str) -> str:
 
 
 def _apart(run: Run) -> str:
-    outliers = run.table("agreement_raters").filter("is_outlier")
+    judged = run.table("agreement_raters").drop_nulls("pi_without")
+    if judged.is_empty():
+        return ""
+    outliers = judged.filter("is_outlier")
     if outliers.is_empty():
         return "No rater stands apart."
     ranked = outliers.group_by("rater").agg("feature", pl.sum("pi_change")).sort("pi_change", "rater", descending=True)
@@ -95,6 +99,15 @@ def extremes(run: Run, feature: str) -> pl.DataFrame:
     sizes = ranked.group_by("left_out")
     ends = [sizes.last().with_columns(extreme=pl.lit("highest")), sizes.first().with_columns(extreme=pl.lit("lowest"))]
     return pl.concat(ends).select("extreme", "left_out", pl.col("^rater_.$"), "fleiss_pi").sort("extreme", "left_out")
+
+
+def disputed_cells(run: Run, feature: str) -> pl.DataFrame:
+    """Lowest agreement first. Two raters who differ are no dispute where most cells have forty, so they come last."""
+    raters = pl.col("raters")
+    ranked = part(run, "disputes", feature).sort(
+        2 * raters < raters.median(), "agreement", -raters, maintain_order=True
+    )
+    return ranked.filter(pl.col("agreement") < 1)
 
 
 def caveats(coefficients: pl.DataFrame) -> list[str]:
@@ -170,4 +183,4 @@ def figures(run: Run) -> list["Figure"]:
     for feature in features_by_interest(run)[:MOST_FIGURED]:
         if part(run, "confusion", feature).height > 4:
             found += [agreement.terms(run, feature), agreement.confusion(run, feature)]
-    return [*found, raters.influence(run)]
+    return [figure for figure in (*found, raters.influence(run)) if figure.data.height]

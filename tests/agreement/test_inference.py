@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 from scipy import stats
 
+from analytics.agreement import chance
 from analytics.agreement.chance import Redraw, p_values, redraw_of
 from analytics.agreement.coefficients import Sums, cell_terms, fleiss_pi, unweighted
 from analytics.agreement.estimates import coefficient_table
@@ -56,7 +57,9 @@ def test_p_values_under_chance_are_uniform():
     assert (found <= 0.05).mean(axis=0) == pytest.approx(0.05, abs=0.015)
 
 
-def test_p_values_match_all_permutations_of_a_tiny_panel():
+@pytest.mark.parametrize("block", [2, 100], ids=["a block a cell", "one block"])
+def test_p_values_match_all_permutations_of_a_tiny_panel(monkeypatch, block):
+    monkeypatch.setattr(chance, "BLOCK", block)
     poll = written("aab", "cc.", "ab.", categories=3)
     observed = coefficients(poll)
     codes = np.full((3, 3), -1)

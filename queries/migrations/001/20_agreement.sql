@@ -61,7 +61,8 @@ create table agreement_raters (
     kappa double, -- Cohen's kappa of this rater against the others.
     pi_without double, -- The feature's pi without this rater.
     pi_change double, -- That pi less the whole panel's.
-    is_outlier boolean not null -- Whether the rater clearly and unusually lowers agreement.
+    is_outlier boolean not null, -- Whether the rater clearly and unusually lowers agreement.
+    note text -- Why a value is undefined.
 );
 
 -- One row per agreement run, feature, category and pair of raters who share a cell.
