@@ -60,7 +60,7 @@ def predict(study: Study, other: Study, chosen: dict[str, Any], seed: int, jobs:
     ]
     results = list(map_tasks(type_cells, tasks, jobs=jobs, description="Typing cells"))
     if any(result.needs_upright_cells for result in results):
-        notes.append("The model relies on +y pointing to the pia. If these cells may lie either way up, say so.")
+        notes.append("The model takes +y for up. If some of these cells lie upside down, use --either-way-up.")
     order = pl.DataFrame({"cell": new.cells})
     tables = {
         name: order.join(pl.concat(result.tables[name] for result in results), on="cell", maintain_order="left_right")

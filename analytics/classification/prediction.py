@@ -14,7 +14,7 @@ from analytics.classification.predictors import Predictors
 from analytics.classification.targets import Target
 from analytics.errors import AnalysisError
 
-EXAMPLES = 3
+EXAMPLES = 4
 DECIDING_MEASURES = 8
 TURNS = 10
 

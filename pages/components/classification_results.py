@@ -63,7 +63,7 @@ def _choose_pipeline(run: Run, among: str) -> Key:
         row = ranked[0]
         if len(rows) > 1:
             row = rows[st.selectbox("Model", rows, key="model", width=320, bind="query-params")]
-    if summary.table(run).height > 1:
+    if summary.sentence(row) not in summary.finding(run):
         finding(summary.sentence(row))
     return row["target"], row["model"], row["selection"]
 
@@ -87,7 +87,7 @@ def _show_mistakes(run: Run) -> None:
         st.markdown(f"**{figure.title}**")
         event = st.altair_chart(figure.chart, key=f"squares {run.run} {key}", on_select="rerun")
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(f"{figure.caption} Click a square to see its cells.", width="stretch")
+            st.caption(f"{figure.caption} Click one to see them.", width="stretch")
             download(figure.data, figure.title, figure.title)
     with right:
         show_figure(_figure(run, "recall", key))
@@ -110,7 +110,7 @@ def _show_mistakes(run: Run) -> None:
     shown = cells.unique("cell", keep="first", maintain_order=True).head(_MOST_DRAWN)
     if pictures := session.cached(gallery.pictures, tuple(shown["cell"])):
         cards = [
-            Card(cell, pictures.get(cell), f"{label}, taken for {predicted}" if label != predicted else label)
+            Card(cell, pictures.get(cell), label, f"as {predicted}" if label != predicted else "")
             for cell, label, predicted, *_ in shown.iter_rows()
         ]
         if clicked := show_gallery(cards, key="mistakes"):

@@ -59,21 +59,15 @@ def _show_cell(run: Run, cell: str, examples: pl.DataFrame, drawn: dict[str, str
     row = run.table("predictions").filter(cell=cell).row(0, named=True)
     if row["is_unlike_anything_seen"]:
         st.warning("This cell is unlike anything seen in training. It may be of another type, or measured otherwise.")
-    left, right = st.columns([2, 1])
-    with left:
-        st.markdown("**The cell and its nearest labelled examples**")
-        if picture := session.cached(gallery.pictures, (cell,)).get(cell):
-            cards = [Card(cell, picture, f"This cell: {row['label']}, {row['probability']:.0%}")]
-            cards += [
-                Card(example, drawn.get(example), f"Labelled {label}")
-                for example, label in examples.select("example", "label").iter_rows()
-            ]
-            if show_gallery(cards, key="examples") == cell:
-                open_cell(cell)
-        else:
-            show_table(examples.drop("cell"), "Nearest examples")
-    with right:
-        show_figure(charts.chances(run.table("prediction_probabilities").filter(cell=cell)))
+    st.markdown("**The cell and its nearest labelled examples**")
+    if picture := session.cached(gallery.pictures, (cell,)).get(cell):
+        cards = [Card(cell, picture, "The cell to type", f"{row['label']}, {row['probability']:.0%}")]
+        cards += [Card(name, drawn.get(name), label) for name, label in examples.select("example", "label").rows()]
+        if show_gallery(cards, key="examples") == cell:
+            open_cell(cell)
+    else:
+        show_table(examples.drop("cell"), "Nearest examples")
+    show_figure(charts.chances(run.table("prediction_probabilities").filter(cell=cell)))
     st.markdown(f"**The measures that decided for {plain(row['label'])} over {plain(row['runner_up'])}**")
     headings = {
         "value": "this cell",

@@ -77,7 +77,7 @@ def confusion(predictions: pl.DataFrame, classes: Sequence[str]) -> Figure:
     order = alt.Scale(domain=list(classes))
     square = alt.selection_point(name="square", fields=["label", "predicted"])
     base = alt.Chart(counts).encode(
-        x=alt.X("predicted:N", scale=order, title="Predicted", axis=alt.Axis(labelAngle=-35, labelLimit=160)),
+        x=alt.X("predicted:N", scale=order, title="Predicted", axis=alt.Axis(labelAngle=-40, labelOverlap=False)),
         y=alt.Y("label:N", scale=order, title="Label", axis=alt.Axis(labelLimit=160, titlePadding=12)),
         tooltip=["label:N", "predicted:N", "cells:Q", _percent("share")],
     )
@@ -87,7 +87,7 @@ def confusion(predictions: pl.DataFrame, classes: Sequence[str]) -> Figure:
     )
     numbers = base.mark_text(cursor="pointer").encode(text="cells:Q", color=_ink("share", 0.5))
     chart = alt.layer(squares.add_params(square), numbers).properties(height=alt.Step(_row_height(len(classes))))
-    return Figure("Confusions", chart, counts, "Cells, shaded by their share of the row. Repeats are averaged.")
+    return Figure("Confusions", chart, counts, "Cells, shaded by their share of the row.")
 
 
 def _row_height(classes: int) -> int:

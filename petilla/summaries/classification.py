@@ -11,8 +11,12 @@ from petilla.runs import Run
 if TYPE_CHECKING:
     from petilla.charts.figure import Figure
 
+_AS_PRINTED = {name.lower(): name for name in ("NBdis", "JRip", "RForest", "RTree")} | {
+    ENSEMBLE: "The ensemble",
+    "gain-ratio": "gain ratio",
+}
 ENSEMBLE_METHOD = (
-    "The ensemble averages two Gaussian-process regressions and a forest of extremely randomised trees, fitted to "
+    "The ensemble averages three Gaussian-process regressions and a forest of extremely randomised trees, fitted to "
     "rank-scaled measures and to the shares of votes (or the labels), and calibrates the result on held-out training "
     "cells."
 )
@@ -37,7 +41,8 @@ def best(run: Run) -> pl.DataFrame:
 
 
 def pipeline_name(model: str, selection: str) -> str:
-    return model if selection == "none" else f"{model} with {selection}"
+    name = _AS_PRINTED.get(model, model.upper())
+    return name if selection == "none" else f"{name} with {_AS_PRINTED.get(selection, selection.upper())}"
 
 
 def title(run: Run) -> str:
@@ -63,16 +68,18 @@ def finding(run: Run) -> str:
         return sentence(rows[0]) + optimism(rows[0])
     each = [f"{row['target']} {row['accuracy']:.0%} (baseline {row['baseline']:.0%})" for row in rows]
     if rows[0]["accuracy_of_choosing"] is None:
-        return f"Held-out accuracy of {pipeline_name(rows[0]['model'], rows[0]['selection'])}: {listed(each, 8)}."
+        return (
+            f"{pipeline_name(rows[0]['model'], rows[0]['selection'])} is right on held-out cells in: {listed(each, 8)}."
+        )
     return f"Best held-out accuracy of several pipelines, and so optimistic: {listed(each, 8)}."
 
 
 def sentence(row: dict[str, Any]) -> str:
     """One pipeline's result on one target."""
-    name = "The ensemble" if row["model"] == ENSEMBLE else pipeline_name(row["model"], row["selection"]).upper()
+    name = pipeline_name(row["model"], row["selection"])
     verdict = "better" if row["p_corrected"] < 0.05 else "not shown to be better"
     text = (
-        f"{name.replace(' WITH ', ' with ')} gets {row['target']} right in {row['accuracy']:.0%} of "
+        f"{name} gets {row['target']} right in {row['accuracy']:.0%} of "
         f"{counted(row['cells'], 'held-out cell')} (95% interval {row['low']:.0%} to {row['high']:.0%}), {verdict} "
         f"than the {row['baseline']:.0%} of always guessing the largest class (corrected p = {row['p_corrected']:.2g})."
     )

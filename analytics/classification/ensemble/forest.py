@@ -7,12 +7,15 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-TREES = 400
+TREES = 300
+SMALLEST_SPLIT = 5
 GROWN_ON = 0.8
 """The share of groups that each tree sees. The others give its out-of-bag predictions."""
 
 
 class Forest:
+    """A fitted forest. `held_out` is what each training cell is given by the trees that did not see its group."""
+
     def __init__(
         self, ranks: NDArray, shares: NDArray, trust: NDArray, chances: NDArray, groups: NDArray, seed: int
     ) -> None:
@@ -20,19 +23,16 @@ class Forest:
         random = np.random.default_rng(seed)
         count = groups.max() + 1
         self.ranks = np.ascontiguousarray(ranks)
-        self.seen = (random.permuted(np.tile(np.arange(count), (TREES, 1)), axis=1) < GROWN_ON * count - 0.5)[:, groups]
-        self.seen[~self.seen.any(axis=1)] = True
+        seen = (random.permuted(np.tile(np.arange(count), (TREES, 1)), axis=1) < GROWN_ON * count - 0.5)[:, groups]
+        seen[~seen.any(axis=1)] = True
         draws = random.choice(len(chances), 1 << 16, p=chances / chances.sum())
         tries = int(np.ceil(2 * np.sqrt(len(chances))))
         columns = np.ascontiguousarray(ranks.T)
-        self.nodes = _grow(columns, np.ascontiguousarray(shares), trust, self.seen, draws, tries, random)
+        self.nodes = _grow(columns, np.ascontiguousarray(shares), trust, seen, draws, tries, random)
+        self.held_out = _average(self.ranks, ~seen, *self.nodes)
 
     def predict(self, ranks: NDArray) -> NDArray[np.float64]:
         return _average(np.ascontiguousarray(ranks), np.ones((TREES, len(ranks)), np.bool_), *self.nodes)
-
-    def held_out(self) -> NDArray[np.float64]:
-        """What each training cell is given by the trees that did not see its group."""
-        return _average(self.ranks, ~self.seen, *self.nodes)
 
     def contributions(self, ranks: NDArray, contrast: NDArray) -> NDArray[np.float64]:
         """Cells by measures: how far the splits on each measure moved `contrast` · prediction."""
@@ -70,7 +70,7 @@ def _grow(
         while (node := node + 1) < grown:
             here = rows[spans[node, 0] : spans[node, 1]]
             varied = _centre(shares, trust, here, mean[tree, node], deviations)
-            if len(here) < 3 or varied == 0:
+            if len(here) < SMALLEST_SPLIT or varied == 0:
                 continue
             best, cut = _best_split(columns, here, deviations, varied, values, draws, tries, random)
             if best < 0:

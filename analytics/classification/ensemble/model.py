@@ -1,4 +1,4 @@
-"""The ensemble: three regressions of the panel's vote shares, averaged and calibrated."""
+"""The ensemble: four regressions of the panel's vote shares, averaged and calibrated."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,14 @@ from numpy.typing import NDArray
 
 from analytics.classification.ensemble.calibration import Calibration
 from analytics.classification.ensemble.forest import Forest
-from analytics.classification.ensemble.process import TUNING_CELLS, Process, Settings, squared_distances, tune
+from analytics.classification.ensemble.process import (
+    TUNING_CELLS,
+    Process,
+    ProcessPerClass,
+    Settings,
+    squared_distances,
+    tune,
+)
 from analytics.classification.ensemble.scaling import CommonWayUp, RankScale
 from analytics.classification.predictors import Predictors
 from analytics.classification.targets import Target
@@ -29,8 +36,9 @@ class View(NamedTuple):
 class Ensemble:
     """Everything here is learned from the training cells alone.
 
-    A broad process weighs whole families of measures, a forest finds thresholds and interactions, and a focused
-    process weighs single measures by their importance in the forest. Columns are numeric.
+    A broad process weighs whole families of measures, and a forest finds thresholds and interactions. A focused
+    process weighs single measures by their importance in the forest, and one for each class by their correlation with
+    that class. Columns are numeric.
     """
 
     def __init__(
@@ -46,16 +54,27 @@ class Ensemble:
         self.groups = np.unique(groups, return_inverse=True)[1]
         self.view = _best_view(training, shares, voters, seed, either_way_up)
         ranks, (weights, noise, _) = self.view.ranks, self.view.settings
-        variances = ranks.var(axis=0, dtype=np.float64) + 1e-9
-        self.broad = Process(ranks, shares, weights, noise)
-        self.forest = Forest(ranks, shares, noise.min() / noise, np.sqrt(weights) * variances, self.groups, seed)
-        focus = self.forest.importance() ** 2 / variances + 1e-30
-        focus *= (weights @ variances) / (focus @ variances)
-        self.focused = Process(ranks, shares, focus.astype(np.float32), noise)
-        self.members = (self.broad, self.forest, self.focused)
-        # The focused weights have seen every training label, so only the other two can be held out honestly.
-        held_out = (self.broad.held_out(self.groups) + self.forest.held_out()) / 2
-        self.calibration = Calibration(held_out, target.labels)
+        trust, variances = noise.min() / noise, ranks.var(axis=0, dtype=np.float64) + 1e-9
+
+        def refocused(relevance: NDArray) -> NDArray[np.float64]:
+            """As much weight in all as the broad process has, shared out in proportion to `relevance`."""
+            focus = relevance / variances + 1e-30
+            return focus * (weights @ variances) / (focus @ variances)[..., None]
+
+        broad = Process(ranks, shares, weights, noise, self.groups)
+        forest = Forest(ranks, shares, trust, np.sqrt(weights) * variances, self.groups, seed)
+        self.focused = Process(ranks, shares, refocused(forest.importance() ** 2), noise, self.groups)
+        covariances = ((shares - np.average(shares, axis=0, weights=trust)).T * trust) @ ranks
+        per_class = ProcessPerClass(ranks, shares, refocused(weights * covariances**2), noise, self.groups)
+        self.members: list[Process | ProcessPerClass | Forest] = [broad, forest, self.focused, per_class]
+
+        # Focused weights have seen every training label, so only the first two members show how often the ensemble is
+        # right. The whole ensemble is bolder than they are, which stretching them to its spread allows for.
+        mean = shares.mean(axis=0)
+        honest = (broad.held_out + forest.held_out) / 2 - mean
+        whole = np.mean([member.held_out for member in self.members], axis=0) - mean
+        stretch = np.linalg.norm(whole) / max(np.linalg.norm(honest), 1e-12)
+        self.calibration = Calibration(mean + stretch * honest, target.labels)
 
     def oriented(self, cells: Predictors) -> NDArray[np.float64]:
         return self.view.turn(cells) if self.view.turn else cells.values

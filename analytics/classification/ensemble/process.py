@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import cho_solve, lapack
+from scipy.linalg import lapack
 from scipy.optimize import minimize
 from threadpoolctl import threadpool_limits
 
@@ -24,26 +24,21 @@ class Settings(NamedTuple):
 
 
 class Process:
-    """A fitted process for one or more columns of shares."""
+    """A fitted process. `held_out` is what each training cell would be given if its group were left out."""
 
-    def __init__(self, ranks: NDArray, shares: NDArray, weights: NDArray, noise: NDArray) -> None:
-        self.ranks, self.weights = ranks, weights
+    def __init__(self, ranks: NDArray, shares: NDArray, weights: NDArray, noise: NDArray, groups: NDArray) -> None:
+        self.ranks, self.weights = ranks, weights.astype(np.float32)
         self.mean = shares.mean(axis=0)
-        self.shares = shares
-        self.factor = np.linalg.cholesky(self._kernel(ranks) + np.diag(noise))
-        self.dual = cho_solve((self.factor, True), shares - self.mean, check_finite=False)
-
-    def predict(self, ranks: NDArray) -> NDArray[np.float64]:
-        return self.mean + self._kernel(ranks) @ self.dual
-
-    def held_out(self, groups: NDArray[np.intp]) -> NDArray[np.float64]:
-        """What each training cell would be given if its group were left out, in closed form."""
-        inverse = _inverse(self.factor)
+        inverse = _inverse(np.linalg.cholesky(self._kernel(ranks) + np.diag(noise)))
+        self.dual = inverse @ (shares - self.mean)
         residuals = self.dual / np.diag(inverse)[:, None]
         for group in np.flatnonzero(np.bincount(groups) > 1):
             rows = np.flatnonzero(groups == group)
             residuals[rows] = np.linalg.solve(inverse[np.ix_(rows, rows)], self.dual[rows])
-        return self.shares - residuals
+        self.held_out = shares - residuals
+
+    def predict(self, ranks: NDArray) -> NDArray[np.float64]:
+        return self.mean + self._kernel(ranks) @ self.dual
 
     def contributions(self, ranks: NDArray, contrast: NDArray) -> NDArray[np.float64]:
         """Cells by measures: to first order, what `contrast` · prediction would lose if the measure were typical."""
@@ -52,6 +47,23 @@ class Process:
 
     def _kernel(self, ranks: NDArray) -> NDArray[np.float64]:
         return np.exp(-squared_distances(ranks, self.ranks, self.weights))
+
+
+class ProcessPerClass:
+    """A process for each class, each with its own row of `weights`."""
+
+    def __init__(self, ranks: NDArray, shares: NDArray, weights: NDArray, noise: NDArray, groups: NDArray) -> None:
+        self.each = [Process(ranks, shares[:, [label]], own, noise, groups) for label, own in enumerate(weights)]
+        self.held_out = np.hstack([process.held_out for process in self.each])
+
+    def predict(self, ranks: NDArray) -> NDArray[np.float64]:
+        return np.hstack([process.predict(ranks) for process in self.each])
+
+    def contributions(self, ranks: NDArray, contrast: NDArray) -> NDArray[np.float64]:
+        total = np.zeros(ranks.shape)
+        for label, process in enumerate(self.each):
+            total += process.contributions(ranks, contrast[:, [label]])
+        return total
 
 
 def one_thread() -> threadpool_limits:
