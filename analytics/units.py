@@ -17,7 +17,7 @@ class MixedUnits(NamedTuple):
 
 
 def mixed_units(values: np.ndarray) -> MixedUnits | None:
-    """The values that are about 1,000 times larger or smaller than the rest, with next to none between.
+    """The values that are about 1,000 times larger or smaller than the rest, with clearly fewer between.
 
     Zeros and NaN have no size and are ignored. A measure that spreads over several decades anyway cannot be judged.
     """
@@ -43,5 +43,5 @@ def _stands_apart(sizes: np.ndarray, is_odd: np.ndarray, values: np.ndarray) -> 
     if odd < usual and count < 3 and nears_zero:
         return False  # Such a measure has a tiny value now and then by itself.
     is_a_thousandfold = abs(abs(odd - usual) - _DECADES) < 0.7
-    between = np.count_nonzero(np.abs(sizes - (odd + usual) / 2) < 0.4)
-    return bool(is_a_thousandfold and between <= count / 5)
+    peak, valley = (np.count_nonzero(np.abs(sizes - centre) < 0.4) for centre in (odd, (odd + usual) / 2))
+    return bool(is_a_thousandfold and (valley <= count / 5 or peak - valley > 2 * np.sqrt(peak + valley)))

@@ -46,7 +46,8 @@ def _merge(study: Study, name: str, source: str, table: FeatureTable, import_id:
     known, headings = catalogue["measure"].to_list(), set(table.measures["measure"])
     places = {measure: place for place, measure in enumerate(known)}
     respelled = {heading_key(measure): place for measure, place in places.items() if measure not in headings}
-    columns, added = [], []
+    columns: list[int] = []
+    added: list[tuple[str, str | None, str, int]] = []
     for measure, unit in table.measures.iter_rows():
         place = places[measure] if measure in places else respelled.pop(heading_key(measure), None)
         if place is None:

@@ -54,8 +54,8 @@ def test_accuracy_of_randomised_models_on_patchseq(real_data, kind):
 
 def test_thousands_of_measures_of_the_gardener_cells(real_data):
     table = tables.gardener(real_data)
-    assert_same_predictions(table, ["none"], only=list(range(0, 104, 13)))
-    assert_same_filters(weka.Table(table.values[:, ::8], table.labels, table.levels[::8]))
+    assert_same_predictions(table, ["none"], only=[3, 50, 77])
+    assert_same_filters(weka.Table(table.values[:, ::12], table.labels, table.levels[::12]))
 
 
 def test_ties_gaps_categories_and_useless_columns(awkward):

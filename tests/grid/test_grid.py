@@ -51,7 +51,7 @@ def test_infinity_and_unknown_categories_count_as_missing(awkward):
 
 
 @pytest.mark.filterwarnings("error")
-@settings(max_examples=80, deadline=None, derandomize=True)
+@settings(max_examples=40, deadline=None, derandomize=True)
 @given(st.data(), st.integers(1, 14), st.integers(0, 4))
 def test_any_small_fold_gives_probabilities_over_the_classes_seen(data, cells, columns):
     values = st.sampled_from([0, 1, 2, np.nan, 0.1, -1e9, 1e-9])

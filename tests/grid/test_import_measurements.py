@@ -114,6 +114,6 @@ def test_a_refused_import_creates_nothing(cli, study, saved, text, source, messa
 
 
 def test_a_measure_keeps_its_unit_across_tables(cli, study, saved, add):
-    add("cell,Rin\na,200 MOhm")
-    refusal = cli.refusal("import", "measurements", study, saved("cell,Rin\nb,0.2 GOhm"), "--source", "lab")
-    assert "in GOhm, but the source lab has it in MOhm" in refusal
+    add("cell,Rin\na,200 MΩ")
+    refusal = cli.refusal("import", "measurements", study, saved("cell,Rin\nb,0.2 GΩ"), "--source", "lab")
+    assert "in GΩ, but the source lab has it in MΩ" in refusal
