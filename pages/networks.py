@@ -28,7 +28,7 @@ opening = st.container()
 search = st.radio(
     "Search",
     SEARCHES,
-    format_func={"greedy": "Greedy thick thinning (the paper's)", "exact": "Exact (the best K2 graph)"}.__getitem__,
+    captions=["Thick thinning, as in the paper", "The graph with the best K2 score"],
     horizontal=True,
     key="search",
     bind="query-params",

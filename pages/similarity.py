@@ -21,7 +21,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     targets = session.cached(likely_targets)
     target = st.selectbox("Label", targets, key="target", bind="query-params") if targets else None
     choices = Metric(
-        arbor=st.selectbox("Arbor", list(ARBORS), format_func=ARBORS.__getitem__, key="arbor", bind="query-params"),
+        arbor=st.selectbox("Arbor", list(ARBORS), key="arbor", bind="query-params"),
         function=st.selectbox("Persistence of distance", list(FUNCTIONS), key="function", bind="query-params"),
         registered=st.toggle(
             "Cells share one frame",

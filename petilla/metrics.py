@@ -20,6 +20,7 @@ DIAGRAM_METRICS = ("wasserstein", "bottleneck")
 PERSISTENCE_METRICS = ("persistence-vector", *DIAGRAM_METRICS)
 SINGLE = "lmeasure:"
 MAX_DIAGRAM_CELLS = 5_000
+PAPER_K = 5
 
 
 class Metric(NamedTuple):

@@ -34,6 +34,9 @@ def by_rater(frame: pl.DataFrame) -> pl.DataFrame:
 @lru_cache(maxsize=8)
 def load_panel(run: Run) -> Panel:
     variables, owners = read_variables(run.table("network_states")), run.table("networks").drop_nulls("network")
+    scheme = Variables.of(load_features(run.study))
+    if (scheme.features, scheme.states) == (variables.features, variables.states):
+        variables = scheme  # It also knows when each question is asked.
     networks = read_networks(variables, run.table("network_arcs"), run.table("network_tables"))
     pooled = owners.filter(pl.col("rater").is_null())
     return Panel(
@@ -52,8 +55,7 @@ def what_if(run: Run, evidence: Mapping[str, str]) -> pl.DataFrame:
         known = variables.states[feature]
         states[feature] = known.index(match(category, known, f"category of {name}"))
     # A sparse graph can give some probability to answers that the form never allows together.
-    scheme = Variables.of(load_features(run.study))
-    if scheme.states == variables.states and (reason := scheme.contradiction(states)):
+    if reason := variables.contradiction(states):
         raise AnalysisError(f"This evidence is impossible: {reason}")
     rows = posterior_rows(raters, variables, states)
     if not rows["probability"].count():

@@ -97,6 +97,7 @@ def show_alike(target: str | None, choices: Metric) -> None:
     )
     if (clicked := show_gallery(cards, key="alike")) and clicked != _UPLOADED:
         open_cell(clicked)
+    st.caption("Under each neighbour are its label and its distance. Each picture has its own scale.")
     show_figure(figure)
     show_table(found, "neighbours")
 
@@ -113,7 +114,7 @@ def _alike(
     else:
         vector, own, trees = space.of_upload(study, query), None, [(_UPLOADED, query.tree())]
     found = space.nearest(vector, _NEIGHBOURS, besides=own).with_columns(label)
-    notes = ["chosen", *(f"distance {distance:,.4g}" for distance in found["distance"])]
+    notes = ["chosen", *(f"{distance:,.4g}" for distance in found["distance"])]
     cards = [
         Card(cell, data_uri(thumbnail(tree)), " · ".join(filter(None, [label_of.get(cell), note])))
         for (cell, tree), note in zip([*trees, *load_trees(study, found["cell"])], notes, strict=True)

@@ -17,6 +17,7 @@ from petilla.measurements import sources
 from petilla.metrics import (
     DIAGRAM_METRICS,
     MAX_DIAGRAM_CELLS,
+    PAPER_K,
     PERSISTENCE_METRICS,
     VECTOR_METRICS,
     Metric,
@@ -48,7 +49,7 @@ def parameters(
     function: str = "euclidean",
     registered: bool = False,
     classes: Sequence[str] = (),
-    k: int = 5,
+    k: int = PAPER_K,
 ) -> Parameters:
     """Choices that the named metrics ignore are reset, so that equal runs have equal parameters."""
     labels, arbor = load_labels(study, target, classes), match(arbor, ARBORS, "arbor")

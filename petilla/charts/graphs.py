@@ -19,7 +19,7 @@ def graphs(title: str, titles: Mapping[int, str], arcs: pl.DataFrame, features: 
     """`arcs` has `graph` (a key of `titles`), `parent`, `child`, `edge_confidence` and `arc_confidence`."""
     shown = list(titles)[:MOST_GRAPHS]
     label_width = min(7 * max(map(len, features)), 100)
-    radius = max(52 if len(shown) > 4 else 80, 7 * len(features))
+    radius = max(52 if len(shown) > 4 else 80, 9 * len(features))
     columns = int(np.clip(_WIDTH // (2 * (radius + label_width) + 40), 1, len(shown)))
     width = _WIDTH if len(shown) > 1 else _WIDTH / 2
     across, down = width / columns, 2 * radius + 80

@@ -10,7 +10,7 @@ from petilla.charts.figure import ACCENT, GREY, Figure, category_scale, colours
 
 _MOST_BARS = 40
 _STATE = pl.concat_str("feature", "category", separator=": ").alias("state")
-_STATE_AXIS = alt.Axis(title=None, labelLimit=260, grid=True)
+_STATE_AXIS = alt.Axis(title=None, labelLimit=200, grid=True)
 
 
 def edge_frequencies(edges: pl.DataFrame) -> Figure:
@@ -68,7 +68,7 @@ def posteriors(rows: pl.DataFrame, chosen: Sequence[str], variables: Variables) 
     picked = known.filter(pl.col("rater").is_in(list(chosen))).with_columns(name="Rater " + pl.col("rater"))
     if picked.height:
         bars = alt.Chart(picked).mark_bar().encode(x=x, y=y.axis(None), color=colour, tooltip=tips)
-        bars = bars.properties(width=min(200, 500 // picked["rater"].n_unique() - 20), height=alt.Step(20))
+        bars = bars.properties(width=min(200, 450 // picked["rater"].n_unique() - 20), height=alt.Step(20))
         header = alt.Header(title=None, labelFontSize=13, labelFontWeight="bold")
         chart |= bars.facet(column=alt.Column("name:N", sort=[f"Rater {name}" for name in chosen], header=header))
     return Figure("Posterior probabilities", chart, rows, "A dot is a rater, and a tick is the panel's median.")

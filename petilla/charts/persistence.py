@@ -7,6 +7,7 @@ import polars as pl
 from analytics.topology.catalogue import SIGMA_UM
 from analytics.topology.vectors import paper_grid, persistence_image, persistence_vector
 from petilla.charts.figure import ACCENT, GREY, Figure, category_scale
+from petilla.names import counted
 
 _MOST_BARS, _MOST_POINTS, _PIXELS, _HEIGHT = 100, 2_000, 40, 330
 _SWEEPS = ("downward", "upward")
@@ -28,7 +29,11 @@ def _pair_marks(pairs: pl.DataFrame) -> alt.Chart:
 
 
 def _longest(pairs: pl.DataFrame, most: int) -> str:
-    return f" The longest {most:,} of {pairs.height:,} are drawn." if pairs.height > most else ""
+    return (
+        f"The longest {most:,} of {pairs.height:,} pairs."
+        if pairs.height > most
+        else counted(pairs.height, "pair") + "."
+    )
 
 
 def _barcode(pairs: pl.DataFrame) -> Figure:
@@ -36,7 +41,7 @@ def _barcode(pairs: pl.DataFrame) -> Figure:
     chart = chart.encode(
         x=alt.X("birth:Q", title="distance from the root (µm)"), x2="death:Q", y=alt.Y("rank:O", axis=None)
     )
-    return Figure("Barcode", chart, pairs, "A bar per pair." + _longest(pairs, _MOST_BARS))
+    return Figure("Barcode", chart, pairs, _longest(pairs, _MOST_BARS))
 
 
 def _diagram(pairs: pl.DataFrame, reach: float) -> Figure:
@@ -47,7 +52,7 @@ def _diagram(pairs: pl.DataFrame, reach: float) -> Figure:
     }
     diagonal = alt.Chart(pl.DataFrame({"birth": [0.0, reach], "death": [0.0, reach]})).mark_line(color=GREY, size=1)
     chart = diagonal.encode(**at) + _pair_marks(pairs.head(_MOST_POINTS)).mark_circle(size=30).encode(**at)
-    return Figure("Diagram", chart, pairs, "Pairs near the diagonal are twigs." + _longest(pairs, _MOST_POINTS))
+    return Figure("Diagram", chart, pairs, _longest(pairs, _MOST_POINTS))
 
 
 def _vector(ends: np.ndarray, reach: float) -> Figure:

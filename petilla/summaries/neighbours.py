@@ -8,7 +8,7 @@ import polars as pl
 
 from analytics.topology.catalogue import ARBORS, SIGMA_UM
 from petilla import runs
-from petilla.metrics import PERSISTENCE_METRICS, SINGLE, Metric
+from petilla.metrics import PAPER_K, PERSISTENCE_METRICS, SINGLE, Metric
 from petilla.names import counted, listed
 from petilla.runs import Run
 from queries.study import Study
@@ -33,11 +33,11 @@ def table(run: Run) -> pl.DataFrame:
 
 
 def stored_metrics(study: Study, target: str, choices: Metric, names: Sequence[str]) -> Sources:
-    """For each metric that has been tested with these choices on all classes, its newest run, current if any is."""
+    """Each metric's newest run with these choices, on all classes and up to the paper's k. Current ones win."""
     found: dict[str, Run] = {}
     for run in sorted(runs.stored(study, "neighbours"), key=lambda run: run.is_stale):
         given = run.parameters
-        if (given["target"], given["arbor"], given["classes"]) == (target, choices.arbor, []):
+        if (given["target"], given["arbor"], given["classes"]) == (target, choices.arbor, []) and given["k"] >= PAPER_K:
             for name in given["metrics"]:
                 is_other_function = name in PERSISTENCE_METRICS and given["function"] != choices.function
                 is_other_frame = name == "shape" and given["registered"] != choices.registered

@@ -165,5 +165,5 @@ def test_page_compares_metrics_and_looks_up_an_upload(cli, shapes, page):
         page.get_by_text("Or upload one").click()
         page.locator("input[type=file]").set_input_files(shapes.parent / "cells" / "wide" / "wide2.swc")
         page.get_by_text("Uploaded cell").wait_for()
-        page.get_by_text("wide · distance 0", exact=True).wait_for()
+        page.get_by_text("wide · 0", exact=True).wait_for()
         settle(page)
