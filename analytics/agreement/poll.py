@@ -49,7 +49,8 @@ class Poll:
         cells, raters = (readings[name].unique(maintain_order=True) for name in ("cell", "rater"))
         names = {"cell": cells, "rater": raters, "category": self.categories}
         coded = (readings[name].cast(pl.Enum(known)).to_physical().cast(pl.Int64) for name, known in names.items())
-        return Poll(self.feature, self.categories, cells, raters, *(column.to_numpy() for column in coded))
+        cell, rater, code = (column.to_numpy() for column in coded)
+        return replace(self, cells=cells, raters=raters, cell=cell, rater=rater, code=code)
 
     def without_raters(self, raters: Iterable[str]) -> "Poll":
         return self.keep(~self.raters.is_in(list(raters)).to_numpy()[self.rater])

@@ -43,7 +43,7 @@ def raters(run: Run, feature: str) -> None:
     show_figure(kept(charts.habits, run, feature))
     st.markdown("**Each rater against the others**")
     show_numbers(rows, f"Raters on {feature}")
-    rater = st.selectbox("Rater", rows["rater"], key="rater", bind="query-params", width=240)
+    rater = st.selectbox("Rater", rows["rater"].to_list(), key="rater", bind="query-params", width=240)
     show_figure(kept(charts.profile, run, feature, rater))
     repeats = part(run, "repeats", feature)
     if repeats.height:
@@ -100,6 +100,6 @@ def consensus(_: Run, feature: str) -> None:
     shown = part(run, "probabilities", feature) if rows is None else rows.drop("is_departure")
     show_table(shown.with_columns(pl.col("probability").round(6)), f"Consensus on {feature}", key=f"consensus {choice}")
     st.caption("The model takes raters to err independently. Where they share habits, its probabilities are too sure.")
-    names = part(run, "confusion", feature)["rater"].unique(maintain_order=True)
+    names = part(run, "confusion", feature)["rater"].unique(maintain_order=True).to_list()
     rater = st.selectbox("Rater", names, key="rater", bind="query-params", width=240)
     show_figure(kept(rater_confusion, run, feature, rater))

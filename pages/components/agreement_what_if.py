@@ -36,11 +36,11 @@ def _choose(poll: Poll) -> Scenario:
     groups: list[tuple[str, ...]] = []
     for place in range(MOST_GROUPS):
         label = "And merge" if place else "Merge categories"
-        group = merging.multiselect(label, poll.categories, key=f"merge {place} of {poll.feature}")
+        group = merging.multiselect(label, poll.categories.to_list(), key=f"merge {place} of {poll.feature}")
         if len(group) < 2:
             break
         groups.append(tuple(group))
-    without = leaving.multiselect("Leave out raters", poll.raters, key="without", bind="query-params")
+    without = leaving.multiselect("Leave out raters", poll.raters.to_list(), key="without", bind="query-params")
     attributes, where = session.cached(_attributes), []
     for name in keeping.multiselect("Keep only cells by", attributes, disabled=not attributes):
         if values := keeping.multiselect(plain(name), attributes[name], key=f"values of {name}"):

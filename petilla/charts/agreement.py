@@ -1,5 +1,7 @@
 """Charts of a panel's agreement on features, categories and cells."""
 
+from typing import Any
+
 import altair as alt
 import polars as pl
 
@@ -22,7 +24,7 @@ def number(field: str) -> alt.Tooltip:
     return alt.Tooltip(f"{field}:Q", format=".3f")
 
 
-def forest(rows: pl.DataFrame, label: str, title: str, colour: alt.Color | None = None) -> alt.LayerChart:
+def forest(rows: pl.DataFrame, label: str, title: str, colour: alt.Color | None = None) -> Any:
     """A dot with its interval for each row, in the rows' order. Hollow where the interval is unreliable."""
     rows = rows.select(label, "value", "low", "high", "is_reliable", "note")
     base = alt.Chart(rows).encode(

@@ -1,5 +1,6 @@
 import itertools
 
+import duckdb
 import numpy as np
 import polars as pl
 import pytest
@@ -125,6 +126,18 @@ def test_repeated_readings_give_self_agreement(cli, real_data, study_of):
     expected = np.mean([a == b for values in readings for a, b in itertools.combinations(values, 2)])
     found = cli.table("agreement", study_of(text, "--rounds"), "--table", "repeats")
     assert found.select("rater", "cells", "observed_agreement").rows() == [("1", 45, pytest.approx(expected))]
+
+
+def test_a_revised_answer_is_no_repeated_reading(cli, study_of):
+    study = study_of("cell,rater,type\n1,ann,a\n1,ann,a\n2,ann,b\n2,ann,b\n1,bo,a\n2,bo,a", "--rounds")
+    with duckdb.connect(study) as connection:
+        connection.execute("insert into rounds (round, is_repeat, is_counted) values (3, false, true)")
+        connection.execute(
+            "insert into rating_history (entry, cell, rater, feature, round, category) "
+            "values (100, '2', 'ann', 'type', 3, 'a'), (101, '2', 'bo', 'type', 3, 'b')"
+        )
+    found = cli.table("agreement", study, "--table", "repeats")
+    assert found.select("rater", "cells", "observed_agreement").rows() == [("ann", 2, 1)]
 
 
 def test_an_ordered_scheme_adds_the_weighted_coefficients(cli, real_data, study_of, tmp_path):
