@@ -76,6 +76,13 @@ def search(filters: Mapping[str, str]) -> Iterator[tuple[Neuron, int]]:
             return
 
 
+def archive_of(name: str) -> str:
+    for neuron, _ in search({"neuron_name": name}):
+        if neuron["neuron_name"] == name:
+            return str(neuron["archive"])
+    raise NotFoundError("NeuroMorpho.Org has no cell of this name.")
+
+
 def attributes(neuron: Neuron) -> dict[str, str | None]:
     """A neuron's metadata as a row of a cell table."""
     row: dict[str, str | None] = {"cell": neuron["neuron_name"]}

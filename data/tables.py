@@ -123,7 +123,7 @@ def _table(name: str, grid: pl.DataFrame, rows: pl.Series, start: int) -> Table:
 def read_table(
     name: str, content: bytes, *, expect: Collection[str] = CELL_HEADINGS, sheet: str | None = None
 ) -> Table:
-    """The table in a CSV, TSV, gzip, XLSX or Parquet file. Headings in `expect` help to tell it from titles and notes."""
+    """The table in a CSV, TSV, gzip, XLSX or Parquet file. Headings in `expect` tell it from titles and notes."""
     grids = read_grids(name, content)
     if sheet is not None:
         chosen = {title: grid for title, grid in grids.items() if title.casefold() == sheet.casefold()}

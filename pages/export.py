@@ -37,7 +37,7 @@ def _offer(label: str, command: str, name: str, *options: str) -> None:
 st.title("Report and export")
 if contents(study)["raters"]:
     st.markdown(
-        f"Raters appear under {'pseudonyms' if is_disguised else 'their own ids'}. The organiser chooses this under People."
+        f"Raters appear under {'pseudonyms' if is_disguised else 'their own ids'}. Organisers set this in People."
     )
 report, tables = st.columns(2, border=True)
 with report:

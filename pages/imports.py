@@ -93,7 +93,7 @@ def _history() -> None:
         st.subheader("Earlier imports")
     for row in imports.head(50).iter_rows(named=True):
         with st.container(horizontal=True, vertical_alignment="center"):
-            what = f"{row['file']}: {row['kind']}, {counted(row['cells'], 'cell')}, {row['imported_at']:%Y-%m-%d %H:%M} UTC"
+            what = "{file}: {kind}, {0}, {imported_at:%Y-%m-%d %H:%M} UTC".format(counted(row["cells"], "cell"), **row)
             st.markdown(plain(what), width="stretch")
             with st.popover("Undo", icon=":material/undo:"):
                 st.markdown("This removes what the import added. Results that used it become out of date.")

@@ -48,8 +48,8 @@ def make_gardener(path: Path, jobs: int) -> None:
     _claim(path, "gardener")
     plan_ratings(path, ratings.name, ratings.read_bytes(), read_scheme("gardener"), finished_only=True).apply()
     plan_cells(path, cells.name, cells.read_bytes(), "neuron", "neuromorpho.name").apply()
-    names = read_table(cells.name, cells.read_bytes()).frame.select("archive", "neuromorpho.name").drop_nulls()
+    names = read_table(cells.name, cells.read_bytes()).frame.drop_nulls("neuromorpho.name")
     credit(open_study(path), [*downloads.GARDENER_CITATIONS, *neuromorpho.CITATIONS])
-    refused = import_named(path, names.rows(), jobs).filter(status="refused")
+    refused = import_named(path, names.select("archive", "neuromorpho.name").rows(), jobs).filter(status="refused")
     if refused.height:
         progress.note(f"{counted(refused.height, 'reconstruction')} could not be had: {listed(refused['cell'])}.")

@@ -33,7 +33,7 @@ def description(held: dict[str, int]) -> str:
 
 
 def newest_runs(study: Study) -> list[Run]:
-    """For each analysis and set of parameters the newest run, stale only if there is no other, in the manual's order."""
+    """For each analysis and set of parameters the newest run, stale only if there is no other."""
     newest: dict[tuple[str, str], Run] = {}
     for run in sorted(runs.stored(study), key=lambda run: run.is_stale):
         newest.setdefault((run.analysis, json.dumps(run.parameters)), run)

@@ -4,6 +4,7 @@ import os
 import pickle
 import time
 from collections.abc import Callable, Iterable, Iterator, Sized
+from contextvars import ContextVar
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -11,8 +12,11 @@ from petilla import progress
 
 R = TypeVar("R")
 
+scheduler: ContextVar[str | None] = ContextVar("scheduler", default=None)  # A Dask cluster to use instead.
+
 # Starting workers costs about this long, so shorter work stays in this process.
 _WORTH_WORKERS_SECONDS = 4.0
+_WINDOW_BYTES = 200_000_000
 
 
 def _call(task: bytes) -> Any:
@@ -34,7 +38,25 @@ def map_tasks(
     `function` is a module-level function that does not touch the study. Tasks are drawn only as they are needed.
     """
     count = len(tasks) if isinstance(tasks, Sized) else total
+    if address := scheduler.get():
+        from petilla.remote import on_cluster
+
+        return progress.track(on_cluster(address, _call, _pickled(function, tasks)), description, count)
     return progress.track(_results(function, iter(tasks), count, jobs), description, count)
+
+
+def _pickled(function: Callable[..., R], tasks: Iterable[tuple[Any, ...]]) -> Iterator[bytes]:
+    return (pickle.dumps((function, task)) for task in tasks)
+
+
+def _window(tasks: Iterator[bytes], workers: int) -> Iterator[bytes]:
+    """The next tasks: enough to keep the workers busy, and few enough to hold in memory."""
+    size = 0
+    for number, task in enumerate(islice(tasks, 32 * workers), 1):
+        yield task
+        size += len(task)
+        if size > _WINDOW_BYTES and number >= workers:
+            return
 
 
 def _results(function: Callable[..., R], tasks: Iterator[tuple[Any, ...]], count: int | None, jobs: int) -> Iterator[R]:
@@ -52,7 +74,8 @@ def _results(function: Callable[..., R], tasks: Iterator[tuple[Any, ...]], count
 
     import joblib
 
+    pickled = _pickled(function, tasks)
     with joblib.Parallel(workers, return_as="generator") as pool:
         # joblib runs ahead of a slow consumer without bound, so it is given the tasks a window at a time.
-        while window := list(islice(tasks, 32 * workers)):
-            yield from pool(joblib.delayed(_call)(pickle.dumps((function, task))) for task in window)
+        while window := list(_window(pickled, workers)):
+            yield from pool(map(joblib.delayed(_call), window))

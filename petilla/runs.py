@@ -1,5 +1,6 @@
 """Stored runs: reuse one whose inputs and parameters are unchanged, or else load, compute and store."""
 
+import inspect
 import json
 import time
 from dataclasses import dataclass, field
@@ -96,16 +97,28 @@ def ensure(study: Study, analysis: str, parameters: Parameters, *, seed: int = 0
     return next(run for run in stored(study, analysis) if run.started_at == started_at)
 
 
+def parse_parameters(analysis: str, text: str) -> Parameters:
+    """A run's parameters from JSON, as `runs.parameters` holds them."""
+    try:
+        parameters: Parameters = json.loads(text)
+        inspect.signature(module_of(analysis).compute).bind(None, seed=0, jobs=0, **parameters)
+    except (ValueError, TypeError) as error:
+        raise AnalysisError(f"These are not the parameters of a run of {analysis}: {error}") from error
+    return parameters
+
+
 def default_runs(study: Study) -> list[tuple[str, Parameters]]:
     """What `petilla analyse` would run."""
     planned = [(name, parameters) for name in ANALYSES for parameters in module_of(name).defaults(study)]
     return [(name, json.loads(json.dumps(parameters))) for name, parameters in planned]
 
 
-def analyse(study: Study, *, seed: int = 0, jobs: int = 0) -> list[Run]:
+def analyse(study: Study, only: str | None = None, *, seed: int = 0, jobs: int = 0) -> list[Run]:
     """Every default run that the study's data allow. One that the data refuse is reported and passed over."""
     runs = []
-    for name, parameters in progress.track(default_runs(study), "Analyses"):
+    for name, parameters in progress.track(
+        [each for each in default_runs(study) if only in (None, each[0])], "Analyses"
+    ):
         try:
             runs.append(ensure(study, name, parameters, seed=seed, jobs=jobs))
         except AnalysisError as error:

@@ -57,9 +57,10 @@ def show_figure(figure: "Figure", *, key: str | None = None) -> None:
         st.altair_chart(figure.chart)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(plain(figure.caption), width="stretch")
-        download(figure.data, figure.title, key)
-        for suffix in ("svg", "png"):
-            _offer(suffix.upper(), partial(_image, figure, suffix), f"{figure.title}.{suffix}", key)
+        with st.container(horizontal=True, width="content", wrap=False, gap="xsmall"):
+            download(figure.data, figure.title, key)
+            for suffix in ("svg", "png"):
+                _offer(suffix.upper(), partial(_image, figure, suffix), f"{figure.title}.{suffix}", key)
 
 
 def show_table(frame: pl.DataFrame, name: str, *, key: str | None = None, **options: Any) -> None:

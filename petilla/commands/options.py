@@ -26,6 +26,20 @@ Jobs = Annotated[
 ]
 
 
+def _use_scheduler(address: str | None) -> None:
+    from petilla import parallel
+
+    parallel.scheduler.set(address)
+
+
+Scheduler = Annotated[
+    str | None,
+    typer.Option(
+        "--scheduler", metavar="ADDRESS", callback=_use_scheduler, help="Compute on this Dask cluster, and not here."
+    ),
+]
+
+
 def split(names: str | None) -> list[str]:
     """The items of a comma-separated option."""
     return [name.strip() for name in (names or "").split(",") if name.strip()]

@@ -1,6 +1,5 @@
 """Commands on a study as a whole."""
 
-import json
 from typing import Annotated
 
 import typer
@@ -13,8 +12,8 @@ commands = typer.Typer()
 @commands.command()
 def analyse(
     path: StudyPath,
-    only: Annotated[str | None, typer.Option(help="Run one analysis, as named in the table `runs`.")] = None,
-    parameters: Annotated[str, typer.Option(help="With --only: its parameters, as in the table `runs`.")] = "{}",
+    only: Annotated[str | None, typer.Option(help="Run just this analysis, as named in the table `runs`.")] = None,
+    parameters: Annotated[str | None, typer.Option(help="With --only: one run's, as in the table `runs`.")] = None,
     seed: Seed = 0,
     jobs: Jobs = 0,
     output_format: FormatOption = Format.table,
@@ -29,10 +28,13 @@ def analyse(
     from petilla.studies import open_study
 
     study = open_study(path)
-    if only:
-        made = [runs.ensure(study, match(only, ANALYSES, "analysis"), json.loads(parameters), seed=seed, jobs=jobs)]
+    analysis = only and match(only, ANALYSES, "analysis")
+    if parameters is None:
+        made = runs.analyse(study, analysis, seed=seed, jobs=jobs)
+    elif analysis:
+        made = [runs.ensure(study, analysis, runs.parse_parameters(analysis, parameters), seed=seed, jobs=jobs)]
     else:
-        made = runs.analyse(study, seed=seed, jobs=jobs)
+        raise typer.BadParameter("--parameters goes with --only.")
     table = study.read("runs.all").filter(pl.col("run").is_in([run.run for run in made]))
     print_table(table.sort("run"), output_format)
 

@@ -28,7 +28,7 @@ def credit(study: Study, citations: Iterable[str]) -> None:
     progress.note("\n  ".join(["If you publish with these data, cite:", *given]))
 
 
-def import_named(path: Path, names: Sequence[tuple[str, str]], jobs: int) -> pl.DataFrame:
+def import_named(path: Path, names: Sequence[tuple[str | None, str]], jobs: int) -> pl.DataFrame:
     """Download and import the reconstructions given as (archive, name). One that the site lacks is refused alone."""
     files: dict[str, Path] = {}
     refused = []
@@ -36,7 +36,7 @@ def import_named(path: Path, names: Sequence[tuple[str, str]], jobs: int) -> pl.
         try:
             if name in files:
                 raise NotFoundError(f"Another archive than {archive} has a cell of this name.")
-            files[name] = neuromorpho.reconstruction(archive, name)
+            files[name] = neuromorpho.reconstruction(archive or neuromorpho.archive_of(name), name)
         except NotFoundError as error:
             refused.append((f"{name}.CNG.swc", name, "refused", str(error)))
     if not files:

@@ -84,14 +84,6 @@ select cell, rater, feature, round, category, comment from round_ratings;
 -- reads: ratings
 select cell, rater, feature, category from ratings where rater in (select rater from raters where is_included);
 
--- name: included_rounds
--- reads: ratings
-select cell, rater, feature, round, category, is_repeat
-from round_ratings
-join rounds using (round)
-where rater in (select rater from raters where is_included)
-order by feature, rater, cell, round;
-
 -- name: votes
 -- reads: ratings
 select cell, category, votes

@@ -8,6 +8,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 import pytest
 
 from data import neuromorpho
+from data.tables import read_table
 from tests.browser import free_port
 
 NEURONS = [
@@ -31,7 +32,7 @@ class StandIn(BaseHTTPRequestHandler):
     def answer(self, url):
         if url.path == "/api/neuron/select":
             query = parse_qs(url.query)
-            found = NEURONS
+            found = self.server.neurons
             for field, value in (term.split(":", 1) for term in query["q"] + query.get("fq", [])):
                 if " " in value and not value.startswith('"'):
                     return 400, b"{}"
@@ -60,7 +61,7 @@ class StandIn(BaseHTTPRequestHandler):
 @pytest.fixture
 def site(monkeypatch, tmp_path):
     with ThreadingHTTPServer(("127.0.0.1", 0), StandIn) as server:
-        server.asked, server.faults = [], {}
+        server.asked, server.faults, server.neurons = [], {}, NEURONS
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setenv("PETILLA_NEUROMORPHO_URL", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("PETILLA_GARDENER_URL", f"http://127.0.0.1:{server.server_port}/tables")
@@ -130,6 +131,9 @@ def test_the_gardener_example_checks_its_tables_and_fetches_all_241_cells(cli, s
     site.tables, site.faults["metadata"] = real_data / "gardener", (200, b"neuron\n1\n")
     assert "its hash differs" in cli.refusal("example", "gardener", study)
     site.faults.clear()
+    table = read_table("metadata.csv", (site.tables / "metadata.csv").read_bytes()).frame
+    without_archive = table.filter(table["archive"].is_null())["neuromorpho.name"].drop_nulls()
+    site.neurons = [{"neuron_name": name, "archive": "Some Lab"} for name in without_archive]
     outcome = cli("example", "gardener", study, "--no-analyse", "--jobs", 1)
     assert outcome.status == 0 and "Mihaljević" in outcome.messages and "RRID:SCR_002145" in outcome.messages
     assert "/dableFiles/markram/CNG version/C010600A2.CNG.swc" in site.asked

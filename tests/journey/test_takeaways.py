@@ -7,7 +7,7 @@ import pytest
 from data.demo import demo_files
 from petilla.analyses import ANALYSES
 
-AWKWARD = 'cell,rater,feature,value,comment\n007,=cmd(),type,None,@x\n007,B,type,NA,\n+1a,B,type,"{=1+1}",\n+1a,C,type,None,\n'
+AWKWARD = "cell,rater,type,comment\n007,=cmd(),None,@x\n007,B,NA,\n+1a,B,{=1+1},\n+1a,C,None,\n"
 
 
 def test_the_demo_follows_its_seed():

@@ -1,3 +1,4 @@
+import duckdb
 import pytest
 
 SWC = "1 1 0 0 0 5 -1\n2 2 0 5 0 1 1\n3 2 0 105 0 1 2\n"
@@ -9,8 +10,9 @@ def study(tmp_path):
     return tmp_path / "s.duckdb"
 
 
-def state(cli, study):
-    return {table: cli.sql(study, f"from {table} order by all") for table in SEEN}
+def state(study):
+    with duckdb.connect(study, read_only=True) as connection:
+        return {table: connection.sql(f"from {table} order by all").fetchall() for table in SEEN}
 
 
 def undo_last(cli, study):
@@ -30,10 +32,10 @@ def test_each_undo_gives_back_the_study_before_that_import(cli, study, written):
     states = [{table: [] for table in SEEN}]
     for kind, *arguments in imports:
         cli.table("import", kind, study, *arguments)
-        states.append(state(cli, study))
+        states.append(state(study))
     for before in reversed(states[:-1]):
         undo_last(cli, study)
-        assert state(cli, study) == before
+        assert state(study) == before
 
 
 def test_undoing_an_early_import_keeps_what_later_ones_need_and_stales_runs(cli, study, written):
