@@ -11,6 +11,8 @@ from analytics.clustering.scaling import MeasuredCells, standard_scores
 DEFINING_MEASURES = 8
 HEAT_MEASURES = 30
 _WORTH_NAMING = 0.2
+_SAME_CORRELATION = 0.9
+_CANDIDATES = 300
 _DEFINING = {
     "cluster": pl.Int32,
     "rank": pl.Int32,
@@ -20,6 +22,18 @@ _DEFINING = {
     "median_inside": pl.Float64,
     "median_outside": pl.Float64,
 }
+
+
+def _unlike(columns: np.ndarray, ranks: np.ndarray, count: int) -> np.ndarray:
+    """The first of `columns` that do not merely repeat an earlier one, as neighbouring Sholl shells would."""
+    columns = columns[:_CANDIDATES]
+    centred = np.nan_to_num(ranks[:, columns] - np.nanmean(ranks[:, columns], axis=0))
+    centred /= np.linalg.norm(centred, axis=0)
+    kept: list[int] = []
+    for place in range(len(columns)):
+        if len(kept) < count and (np.abs(centred[:, place] @ centred[:, kept]) < _SAME_CORRELATION).all():
+            kept.append(place)
+    return columns[kept]
 
 
 def defining_measures(table: MeasuredCells, partition: Partition) -> pl.DataFrame:
@@ -36,7 +50,7 @@ def defining_measures(table: MeasuredCells, partition: Partition) -> pl.DataFram
         wins = np.nansum(ranks[is_member], axis=0) - inside * (inside + 1) / 2
         auc = wins / np.maximum(inside * outside, 1)
         eligible = np.flatnonzero((2 * inside >= is_member.sum()) & (outside > 0))
-        best = eligible[np.argsort(-np.abs(auc[eligible] - 0.5), kind="stable")[:DEFINING_MEASURES]]
+        best = _unlike(eligible[np.argsort(-np.abs(auc[eligible] - 0.5), kind="stable")], ranks, DEFINING_MEASURES)
         for rank, column in enumerate(best, 1):
             medians = (np.nanmedian(table.values[side, column]) for side in (is_member, ~is_member))
             rows.append((cluster + 1, rank, table.sources[column], table.measures[column], auc[column], *medians))
@@ -57,7 +71,7 @@ def heat(table: MeasuredCells, partition: Partition) -> pl.DataFrame:
     members = [partition.clusters == cluster for cluster in range(partition.count)]
     means = np.array([np.nansum(scores[rows], axis=0) / rows.sum() for rows in members])
     between = np.bincount(partition.clusters) @ means**2
-    columns = np.argsort(-between, kind="stable")[:HEAT_MEASURES]
+    columns = _unlike(np.argsort(-between, kind="stable"), scores, HEAT_MEASURES)
     columns = columns[np.argsort(means[:, columns].argmax(axis=0), kind="stable")]
     cells, places = np.nonzero(np.isfinite(scores[:, columns]))
     return pl.DataFrame(

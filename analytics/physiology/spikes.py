@@ -93,7 +93,8 @@ def _onset(slope: np.ndarray, climb: int) -> float | None:
     steep = np.flatnonzero(slope[: climb + 1] >= ONSET_MV_PER_MS)
     if len(steep) == 0 or steep[-1] < climb / 2:
         return None
-    return _rise(slope, 0, steep[-1], ONSET_MV_PER_MS)
+    # The slope grows about exponentially at onset, so the crossing is interpolated on its logarithm.
+    return _rise(np.log(np.maximum(slope, 1)), 0, steep[-1], np.log(ONSET_MV_PER_MS))
 
 
 def _rise(values: np.ndarray, first: int, top: int, level: float) -> float | None:

@@ -1,6 +1,7 @@
 """Sweeps in a plain table: a column per sweep beside a time column, or a row per sweep and time."""
 
 import re
+import unicodedata
 
 import numpy as np
 import polars as pl
@@ -12,6 +13,7 @@ from data.spelling import heading_key
 from data.tables import Table, read_table, refuse
 
 _TO_MS = {"s": 1e3, "sec": 1e3, "secs": 1e3, "seconds": 1e3, "ms": 1.0, "msec": 1.0, "us": 1e-3}
+_UNITS = _TO_MS | TO_MV | TO_PA
 _TIME = ("time", "t", "times")
 _SWEEP = ("sweep", "sweepnumber", "sweepid", "sweepindex", "trace", "episode", "trial")
 _VOLTAGE = ("voltage", "v", "vm", "potential", "membranepotential", "response")
@@ -23,6 +25,7 @@ _NAMED_STEP = re.compile(r"(?<![\d.,])([+-]?\d+(?:[.,]\d+)?) ?([pn]a)(?![a-z])",
 def read_trace_table(name: str, content: bytes) -> Recording:
     """Units come from the headings, as in `time (ms)` or `voltage_mV`, or else from sizes that only one unit fits."""
     table = read_table(name, content, expect=[f"{stem} {unit}" for stem in _TIME for unit in ("", "ms", "(ms)", "(s)")])
+    table = _with_unit_row(table)
     stems = {heading: _split(heading)[0] for heading in table.frame.columns}
     time = next((heading for heading, stem in stems.items() if stem in _TIME), None)
     if time is None:
@@ -58,10 +61,19 @@ def read_trace_table(name: str, content: bytes) -> Recording:
     return Recording(_as_steps(traces), [])
 
 
+def _with_unit_row(table: Table) -> Table:
+    """Plotting programs put the units in a row under the headings. They are moved into the headings."""
+    units = {heading: value.strip("()[]") for heading, value in table.frame.row(0, named=True).items() if value}
+    if table.frame.height == 1 or not all(unit_key(unit) in _UNITS for unit in units.values()):
+        return table
+    named = {heading: f"{heading} ({unit})" for heading, unit in units.items() if not _split(heading)[1]}
+    return Table(table.name, table.frame[1:].rename(named), table.rows[1:])
+
+
 def _split(heading: str) -> tuple[str, str]:
     """What a heading names, and its unit or nothing."""
-    parts = _UNIT.fullmatch(heading)
-    if parts and (unit := unit_key(parts[2])) in _TO_MS | TO_MV | TO_PA:
+    parts = _UNIT.fullmatch(unicodedata.normalize("NFKC", heading))
+    if parts and (unit := unit_key(parts[2])) in _UNITS:
         return heading_key(parts[1]), unit
     return heading_key(heading), ""
 

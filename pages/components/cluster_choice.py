@@ -12,7 +12,6 @@ from petilla.analyses.clusters import METHODS, SCALINGS, default_using, paramete
 from petilla.runs import Parameters, Run
 from petilla.summaries.clusters import title
 
-_NEW = "New clustering…"
 _ALL_FEATURES = "All features"
 
 
@@ -30,11 +29,15 @@ def choose_run() -> Run | None:
             "Cells are clustered by their ratings or their measurements, and this study has neither.",
             "petilla import recordings STUDY FOLDER",
         )
-    options = [*stored, *([_NEW] if session.can_edit() and any(offer) else [])]
-    if not options:
-        nothing_yet("No clustering has been computed yet.")
-    chosen = _NEW if options == [_NEW] else st.selectbox("Clustering", options, key="clustering", bind="query-params")
-    return stored_run("clusters", _set_up(offer) if chosen == _NEW else stored[chosen], "Cluster")
+    may_add = session.can_edit() and any(offer)
+    if not stored:
+        if not may_add:
+            nothing_yet("No clustering has been computed yet.")
+        return stored_run("clusters", _set_up(offer), "Cluster")
+    left, right = st.columns([4, 1], vertical_alignment="bottom")
+    is_new = may_add and right.toggle("New clustering", key="new", bind="query-params")
+    chosen = left.selectbox("Clustering", list(stored), key="clustering", bind="query-params", disabled=is_new)
+    return stored_run("clusters", _set_up(offer) if is_new else stored[chosen], "Cluster")
 
 
 def _set_up(offer: _Offer) -> Parameters:

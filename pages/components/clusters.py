@@ -1,7 +1,7 @@
 """The tabs of the Clusters page."""
 
 from collections.abc import Callable
-from typing import Any
+from dataclasses import replace
 
 import polars as pl
 import streamlit as st
@@ -15,6 +15,7 @@ from petilla.charts import clusters as charts
 from petilla.charts import measured_clusters, physiology, rated_clusters
 from petilla.charts.figure import Figure
 from petilla.clusters import compare, save_as_attribute
+from petilla.names import counted
 from petilla.runs import Run
 from petilla.summaries import clusters as summary
 from queries.study import Study
@@ -22,8 +23,8 @@ from queries.study import Study
 _MOST_CARDS = 24
 
 
-def _draw(_study: Study, chart: Callable[[Run], Figure], run: Run) -> Figure:
-    return chart(run)
+def _draw(study: Study, chart: Callable[[Run], Figure], run: Run) -> Figure:
+    return chart(replace(run, study=study))
 
 
 def _show(chart: Callable[[Run], Figure], run: Run) -> None:
@@ -32,7 +33,8 @@ def _show(chart: Callable[[Run], Figure], run: Run) -> None:
 
 def views(run: Run) -> dict[str, Callable[[Run], None]]:
     method = run.parameters["method"]
-    tabs: dict[str, Callable[[Run], None]] = {"Clusters": _overview, "Cells": _members, "Exemplars": _exemplars}
+    overview = _measured if "using" in run.parameters else _rated
+    tabs: dict[str, Callable[[Run], None]] = {"Clusters": overview, "Cells": _members, "Exemplars": _exemplars}
     if "using" in run.parameters:
         tabs["Dendrogram" if method == "ward" else "Heat map"] = lambda run: _show(measured_clusters.heat_map, run)
         tabs["Components"] = lambda run: _show(measured_clusters.scatter_matrix, run)
@@ -45,31 +47,42 @@ def _filled(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.select(column.name for column in frame if column.count())
 
 
-def _overview(run: Run) -> None:
-    if "using" in run.parameters:
-        _show(measured_clusters.component_map, run)
-    else:
-        _show(
-            rated_clusters.checkerboard if run.parameters["method"] == "kmodes" else rated_clusters.parallel_votes, run
-        )
+def _open_cluster(number: int) -> None:
+    st.session_state.update(tab="Cells", cluster=number)
+
+
+def _rated(run: Run) -> None:
+    _show(rated_clusters.checkerboard if run.parameters["method"] == "kmodes" else rated_clusters.parallel_votes, run)
+    for number, cells, description in run.table("clusters").select("cluster", "cells", "description").iter_rows():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button(f"Cluster {number}: {counted(cells, 'cell')}", on_click=_open_cluster, args=(number,), width=190)
+            st.markdown(plain(description), width="stretch")
+
+
+def _measured(run: Run) -> None:
+    _show(measured_clusters.component_map, run)
+    rows = _filled(run.table("clusters").select("cluster", "cells", "stability", "description"))
     stability = st.column_config.ProgressColumn(
         min_value=0,
         max_value=1,
         format="%.2f",
-        width="small",
         help=f"How well the cluster is found again in samples of the cells. From {summary.STABLE} it is stable.",
     )
-    rows = _filled(run.table("clusters").select("cluster", "cells", "stability", "description"))
-    widths: dict[str, Any] = {name: st.column_config.Column(width=60) for name in ("cluster", "cells")}
-    widths |= {"stability": stability, "description": st.column_config.TextColumn(width=650)}
-    show_table(
+
+    def open_chosen() -> None:
+        for row, _ in st.session_state["chosen cluster"]["selection"]["cells"]:
+            _open_cluster(rows["cluster"][row])
+
+    st.dataframe(
         rows,
-        "clusters",
-        column_config=widths,
-        row_height=None if "using" in run.parameters else 56,
+        hide_index=True,
         height="content" if rows.height <= 20 else "auto",
+        column_config={"stability": stability},
+        key="chosen cluster",
+        on_select=open_chosen,
+        selection_mode="single-cell",
     )
-    st.caption("The tab Cells opens each cluster's cells, and saves clusters as an attribute.")
+    st.caption("Click a row for the cluster's cells and the measures that define it.")
 
 
 def _cards(captions: dict[str, str], key: str) -> bool:

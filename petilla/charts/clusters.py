@@ -15,7 +15,9 @@ _SCORES = {"exemplar_accuracy": "exemplar accuracy", "adjusted_rand": "adjusted 
 def cluster_colour(count: int, *, legend: bool = True) -> alt.Color:
     numbers = list(range(1, count + 1))
     scale = alt.Scale(domain=numbers, range=colours([str(number) for number in numbers]))
-    return alt.Color("cluster:N", scale=scale, legend=alt.Legend(symbolOpacity=1) if legend else None)
+    return alt.Color(
+        "cluster:N", scale=scale, legend=alt.Legend(symbolOpacity=1, symbolStrokeWidth=0) if legend else None
+    )
 
 
 def evenly(cells: pl.DataFrame, most: int) -> pl.DataFrame:
@@ -41,7 +43,7 @@ def trials(run: Run) -> Figure:
     long = rows.unpivot(index=["x", "is_chosen"]).drop_nulls()
     x = alt.X("x:O", title="clusters", axis=alt.Axis(labelAngle=0))
     if is_sweep:
-        x = alt.X("x:O", title="preference", axis=alt.Axis(format=".3~g", labelAngle=-40))
+        x = alt.X("x:O", title="preference", axis=alt.Axis(format=".3~g", labelAngle=0, labelFontSize=11))
     base = alt.Chart(long).encode(
         x=x,
         y=alt.Y("value:Q", title=None, scale=alt.Scale(zero=False)),

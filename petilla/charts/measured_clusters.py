@@ -146,7 +146,7 @@ def exemplar_profiles(run: Run) -> Figure:
     heat, measures = _heat(run)
     rows = heat.join(run.table("clusters").select("cluster", cell="exemplar"), on="cell")
     chart = (
-        alt.Chart(rows, height=alt.Step(16))
+        alt.Chart(rows, height=alt.Step(17))
         .mark_rect()
         .encode(
             x=alt.X("cluster:O", title="exemplar of cluster", axis=alt.Axis(labelAngle=0, orient="top")),

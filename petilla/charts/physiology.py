@@ -11,7 +11,7 @@ from queries.study import Study
 
 _TIME_BINS = 700
 _SPIKE_MARGIN_MS = 2
-_VOLTAGE = alt.Y("voltage_mv:Q", title="mV", scale=alt.Scale(zero=False))
+_VOLTAGE = alt.Y("voltage_mv:Q", title="mV", scale=alt.Scale(zero=False, padding=12))
 
 
 def _trace(sweep: Sweep, first_ms: float, last_ms: float, junction_mv: float, bins: int = _TIME_BINS) -> pl.DataFrame:
@@ -71,7 +71,7 @@ def fi_figure(study: Study, cell: str) -> Figure:
         size=alt.condition(is_shape, alt.value(170), alt.value(50)),
         tooltip=["sweep:Q", "current_pa:Q", "spikes:Q"],
     )
-    caption = "The large dot is the sweep nearest twice rheobase."
+    caption = "Large dot: nearest twice rheobase."
     return Figure("f–I curve", (line + dots).properties(height=300), rows, caption)
 
 

@@ -29,7 +29,9 @@ def checkerboard(run: Run) -> Figure:
     typical = (
         answers.with_columns(alike=pl.len().over("cluster", "rater", "category")).group_by("cell").agg(pl.sum("alike"))
     )
-    ordered = members.join(typical, on="cell", how="left").sort("cluster", -pl.col("alike").fill_null(0), "cell")
+    ordered = members.join(typical, on="cell", how="left").sort(
+        "cluster", "alike", "cell", descending=[False, True, False], nulls_last=True
+    )
     shown = evenly(ordered.drop("alike"), _MOST_MARKS // max(1, len(raters)))
     gap = max(1, shown.height // 150)
     shown = shown.with_columns(x=pl.int_range(pl.len()) + gap * (pl.col("cluster") - 1))

@@ -60,7 +60,9 @@ def finding(run: Run) -> str:
         sentences.append(f"It converged in {trial['iterations']:,} iterations.")
     if clusters["stability"].count() and clusters.height > 1:
         stable = (clusters["stability"] >= STABLE).sum()
-        sentences.append(f"{stable or 'None'} of them {'is' if stable < 2 else 'are'} stable under resampling.")
+        sentences.append(
+            f"Under resampling, {stable} of the {clusters.height} {'is' if stable == 1 else 'are'} stable."
+        )
     if target := run.parameters.get("target"):
         sentences.append(scores_in_words(target, clusters.height, trial["exemplar_accuracy"], trial["adjusted_rand"]))
     if left_out := run.table("cluster_exclusions").filter(kind="cell").height:

@@ -127,5 +127,11 @@ def test_the_page_draws_the_papers_pictures_of_ratings(cli, gardener_ratings, pa
         address = f"{server.url}/clusters?clustering="
         assert "Votes in each category" in visit(page, f"{address}k-means on the vote counts")
         assert "Each rater's answer to F1" in visit(page, f"{address}k-modes on the answers to F1")
+        page.get_by_role("button", name="Cluster 2:").click()
+        page.get_by_text("Save as a cell attribute").wait_for()
+        assert "cluster=2" in page.url
+        page.get_by_role("tab", name="Clusters").click()
+        page.get_by_text("Each rater's answer to F1").wait_for()
+        settle(page)
         page.get_by_test_id("stVegaLiteChart").click(position={"x": 200, "y": 200})
         page.wait_for_url("**/cells?*cell=*")

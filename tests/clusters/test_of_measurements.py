@@ -89,6 +89,14 @@ def test_defining_measures_have_scikit_learns_auc():
         assert row["auc"] == pytest.approx(roc_auc_score(is_member, table.values[:, int(row["measure"][1:])]))
 
 
+def test_a_measure_that_repeats_another_does_not_also_define_a_cluster(three_types):
+    values = three_types[0].values
+    values[:, 9] = np.exp(values[:, 8])
+    assert cluster_measurements(measured(values), "ward", resamples=0)["clusters"]["description"][2] == (
+        "High m8; high m10; high m11."
+    )
+
+
 def test_exemplar_accuracy_leaves_out_exemplars_and_unlabelled_cells():
     partition = Partition(np.array([0, 0, 0, 0, 1, 1, 2, 2]), np.array([0, 4, 6]), 0.0)
     scores = against_labels(partition, ["a", "a", "b", None, "b", "b", None, "a"])

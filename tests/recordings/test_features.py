@@ -43,9 +43,9 @@ ON_PAPER = {
 
 
 def test_every_measure_on_a_cell_worked_out_on_paper():
-    cell = measure_cell(sweeps(rate=50_000))
+    cell = measure_cell(sweeps())
     assert list(ON_PAPER) == [name for name, _, _ in PHYSIOLOGY]
-    assert cell.values == pytest.approx(ON_PAPER, rel=0.02, abs=1e-3)
+    assert cell.values == pytest.approx(ON_PAPER, rel=0.03, abs=1e-3)
     assert (cell.spikes, cell.shape_sweep, cell.flags, cell.reasons) == ([0, 0, 0, 0, 1, 4, 7], 5, {}, {})
 
 

@@ -121,9 +121,10 @@ def in_si_units(table):
         lambda table: csv(table.drop("sweep"), separator="\t"),
         lambda table: csv(table.sample(fraction=1, shuffle=True, seed=0)),
         lambda table: csv(in_si_units(table)),
+        lambda table: b"sweep,time,voltage,current\n,ms,mV,pA\n" + csv(table, include_header=False),
         lambda table: csv(table.select(Sweep="sweep", t_s=pl.nth(1) / 1e3, Vm_mV=pl.nth(2), I_nA=pl.nth(3) / 1e3)),
     ],
-    ids=["plain", "decimal comma", "no sweep column", "shuffled", "bare SI", "suffixes"],
+    ids=["plain", "decimal comma", "no sweep column", "shuffled", "bare SI", "unit row", "suffixes"],
 )
 def test_long_tables(save):
     assert_is_the_synthetic_cell(read("a.csv", save(long_table())))
