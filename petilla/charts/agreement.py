@@ -1,7 +1,5 @@
 """Charts of a panel's agreement on features, categories and cells."""
 
-from typing import Any
-
 import altair as alt
 import polars as pl
 
@@ -24,7 +22,7 @@ def number(field: str) -> alt.Tooltip:
     return alt.Tooltip(f"{field}:Q", format=".3f")
 
 
-def forest(rows: pl.DataFrame, label: str, title: str, colour: alt.Color | None = None) -> Any:
+def forest(rows: pl.DataFrame, label: str, title: str, colour: alt.Color | None = None) -> alt.LayerChart:
     """A dot with its interval for each row, in the rows' order. Hollow where the interval is unreliable."""
     rows = rows.select(label, "value", "low", "high", "is_reliable", "note")
     base = alt.Chart(rows).encode(
@@ -45,7 +43,9 @@ def forest(rows: pl.DataFrame, label: str, title: str, colour: alt.Color | None 
     return (interval + dot).transform_calculate(remark="datum.note || ''").properties(height=alt.Step(ROW))
 
 
-def heat_map(rows: pl.DataFrame, row: str, column: str, value: str, order: list[str]) -> alt.LayerChart:
+def heat_map(
+    rows: pl.DataFrame, row: str, column: str, value: str, order: list[str]
+) -> alt.LayerChart | alt.FacetChart:
     """Shares between categories. `row` and `column` are also the axes' titles."""
     base = alt.Chart(rows).encode(
         y=alt.Y(f"{row}:N", sort=order, axis=WIDE_LABELS),
