@@ -28,6 +28,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
             "To run a blind panel, write its scheme, choose its cells and open it. Then invite raters under People."
         )
 
+if st.session_state.pop("is_saved", False):
+    st.toast("Saved.")
+
 progress, scheme, cells_tab, counting, another = st.tabs(
     ["Progress", "Scheme", "Cells", "What counts", "Another round"],
     default="Progress" if started else "Cells" if has_scheme else "Scheme",

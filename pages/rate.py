@@ -32,7 +32,8 @@ else:
     rater = session.visitor().name
 
 if instructions := settings(study).get("instructions"):
-    with st.expander("From the organiser", expanded=True):
+    is_long = len(instructions) > 300 or "\n" in instructions
+    with st.expander("From the organiser", expanded=True) if is_long else st.container():
         st.markdown(plain(instructions))
 show_room(rater)
 if not session.can_edit():

@@ -1,5 +1,6 @@
 """The life of the dashboard's process."""
 
+import gc
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -44,6 +45,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
             open_study(visitors.served()).hold()
         if is_shared():
             _announce_sign_in()
+        gc.freeze()  # The libraries' objects are never garbage, and walking them would stall every user.
         yield
     finally:
         jobs.cancel_all()

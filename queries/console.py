@@ -12,7 +12,8 @@ from queries.database import READ_ONLY, attach, execute
 from queries.errors import StudyError
 from queries.statements import Call
 
-_READING = {duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN}
+# A PIVOT is a MULTI. The kind only serves a clear message: what stops a write is that the copy is attached read-only.
+_READING = {duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN, duckdb.StatementType.MULTI}
 _NOT_IN_POLARS = ("INTERVAL", "UNION", "BIT", "BIGNUM", "VARIANT", "TIME WITH TIME ZONE", "UHUGEINT", "GEOMETRY")
 
 
@@ -49,11 +50,10 @@ def run_query(copy: Path, sql: str, limits: Limits) -> pl.DataFrame:
         try:
             execute(connection, Call("study.confine", threads=limits.threads, memory=f"{limits.megabytes}MB"))
             statements = connection.extract_statements(sql)
-            # A PIVOT is parsed as the creation of a temporary type, then a SELECT.
-            if not statements or statements[-1].type not in _READING:
+            kind = statements[-1].type if statements else None
+            if kind not in _READING or (result := connection.sql(sql)) is None:
                 raise StudyError("Only a query that reads can run here, such as SELECT, DESCRIBE or SHOW TABLES.")
-            is_select = statements[-1].type == duckdb.StatementType.SELECT
-            return _frame(connection.sql(sql), limits.rows if is_select else None)
+            return _frame(result, None if kind == duckdb.StatementType.EXPLAIN else limits.rows)
         except (duckdb.Error, OSError, MemoryError) as error:
             if time.monotonic() >= deadline:
                 raise StudyError(limits.out_of_time) from error

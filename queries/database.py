@@ -1,5 +1,9 @@
 """An open study file, and the three operations on it: read, write and publish."""
 
+import errno
+import glob
+import os
+import re
 import threading
 import uuid
 from collections.abc import Iterator, Sequence
@@ -27,6 +31,13 @@ _CLUES = {
 }
 
 
+def _explained(error: Exception) -> str:
+    if any(os.strerror(code) in str(error) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)):
+        return "the disk is full, so this was not written. All that was saved before is safe. Free some space."
+    # A guard in the SQL refuses with error('…'), which DuckDB reports as invalid input.
+    return str(error).removeprefix("Invalid Input Error: ")
+
+
 def attach(path: Path, options: str) -> duckdb.DuckDBPyConnection:
     """A new DuckDB instance with `path` as its database `study`. `connect(path)` would reuse a replaced file."""
     connection = duckdb.connect(config={"autoinstall_known_extensions": False})
@@ -36,7 +47,7 @@ def attach(path: Path, options: str) -> duckdb.DuckDBPyConnection:
         connection.close()
         if "set lock" in str(error) or "already open" in str(error):
             raise BusyError(f"{path.name} is open in another program. Close it there, and try again.") from error
-        raise StudyError(f"{path.name} cannot be opened as a study. {error}") from error
+        raise StudyError(f"{path.name} cannot be opened as a study: {_explained(error)}") from error
     return connection
 
 
@@ -53,6 +64,12 @@ def _draft(target: Path) -> Iterator[Path]:
     finally:
         draft.unlink(missing_ok=True)
         Path(f"{draft}.wal").unlink(missing_ok=True)
+
+
+def remove_drafts(target: Path) -> None:
+    """Remove the drafts of `target` that a killed process left."""
+    for draft in target.parent.glob(f".{glob.escape(target.name)}.*.draft*"):
+        draft.unlink(missing_ok=True)
 
 
 def create(path: Path) -> None:
@@ -88,7 +105,10 @@ class Database:
 
     def __init__(self, path: Path, *, writable: bool) -> None:
         self.path = path
-        self._connection = attach(path, _WRITABLE if writable else READ_ONLY)
+        self._options = _WRITABLE if writable else READ_ONLY
+        self._connection = attach(path, self._options)
+        self._failed: duckdb.DuckDBPyConnection | None = None
+        self._reopening = threading.Lock()
         self._writing = threading.Lock()
         self._publishing = threading.Lock()
         self._backing_up = threading.Lock()
@@ -97,16 +117,31 @@ class Database:
         with self._backing_up, self._publishing, self._writing:
             self._connection.close()
 
+    def _cursor(self) -> duckdb.DuckDBPyConnection:
+        """A checkpoint that fails, as on a full disk, loses nothing, but DuckDB must then open the file again."""
+        with self._reopening:
+            if self._failed is self._connection:
+                self._connection.close()
+                self._connection = attach(self.path, self._options)
+            return self._connection.cursor()
+
     @contextmanager
     def _transaction(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        connection = self._connection
         try:
-            with self._connection.cursor() as cursor:
+            with self._cursor() as cursor:
                 cursor.execute("use study; begin")
                 yield cursor
                 cursor.commit()
         except (duckdb.Error, OSError) as error:
-            # A guard in the SQL refuses with error('…'), which DuckDB reports as invalid input.
-            raise StudyError(f"{self.path.name}: {str(error).removeprefix('Invalid Input Error: ')}") from error
+            if isinstance(error, duckdb.FatalException) or re.search(
+                r'Database "study" has been invalid|for database "study"', str(error)
+            ):
+                self._failed = connection
+                if "COMMIT succeeded and is durable" in str(error):
+                    return
+                raise BusyError(f"{self.path.name}: {_explained(error)}") from error
+            raise StudyError(f"{self.path.name}: {_explained(error)}") from error
 
     def read(self, call: Call) -> pl.DataFrame:
         with self._transaction() as cursor:
@@ -121,15 +156,16 @@ class Database:
                 execute(cursor, call)
                 for name in call.frames:
                     cursor.unregister(name)
-            if changed := sorted(set().union(*(call.changes for call in calls))):
-                execute(cursor, Call("study.revise", inputs=changed))
+            changed = sorted(set().union(*(call.changes for call in calls)))
+            if changed and execute(cursor, Call("study.revise", inputs=changed)).fetchall() != [(len(changed),)]:
+                execute(cursor, Call("study.first_revision", inputs=changed))
 
     def upgrade(self) -> None:
         with self._writing, self._transaction() as cursor:
             migrate.migrate(cursor, execute(cursor, Call("study.format")).fetchall()[0][0])
 
     def publish(self, target: Path, content: Content) -> None:
-        """Bring the copy at `target` up to date. Unless it is whole, it is read-only and lacks `bulk` and `internal`."""
+        """Bring the copy at `target` up to date. Unless whole, it is read-only and lacks `bulk` and `internal`."""
         mode = self.path.stat().st_mode
         if content == "whole":
             with self._backing_up, self._writing_to(target, "backup", mode & 0o666) as cursor:
@@ -154,7 +190,7 @@ class Database:
                     cursor.execute(f"checkpoint {alias}")
             finally:
                 with self._transaction() as cursor:
-                    cursor.execute(f"detach {alias}")
+                    cursor.execute(f"detach database if exists {alias}")
             draft.chmod(mode)
             draft.replace(target)
 

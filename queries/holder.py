@@ -6,11 +6,12 @@ import os
 import secrets
 import socketserver
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 from queries import wire
-from queries.database import Database, copy_path
-from queries.errors import StudyError
+from queries.database import Database, copy_path, remove_drafts
+from queries.errors import BusyError, StudyError
 
 PUBLISH_SECONDS = 15
 
@@ -38,7 +39,7 @@ class _Request(socketserver.StreamRequestHandler):
                 case "publish":
                     database.publish(Path(header["target"]), header["content"])
         except (StudyError, OSError) as error:
-            wire.send(self.wfile, {"error": str(error)})
+            wire.send(self.wfile, {"error": str(error), "is_busy": isinstance(error, BusyError)})
         else:
             wire.send(self.wfile, {}, results)
 
@@ -52,16 +53,26 @@ class Holder(socketserver.ThreadingTCPServer):
         super().__init__(("127.0.0.1", 0), _Request)
         self.key = secrets.token_hex(32)
         self._address = wire.address_path(path)
-        self._address.unlink(missing_ok=True)
-        with os.fdopen(os.open(self._address, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
-            file.write(f"{self.server_address[1]} {self.key}")
+        remove_drafts(copy_path(path))
+        remove_drafts(copy_path(path, "pseudonyms"))
+        self._has_announced = False
+        with suppress(OSError):  # On a full disk the study can still be browsed, and the publisher tries again.
+            self._announce()
         self._released = threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.1,), daemon=True).start()
         self._publisher = threading.Thread(target=self._keep_publishing, daemon=True)
         self._publisher.start()
 
+    def _announce(self) -> None:
+        self._address.unlink(missing_ok=True)
+        with os.fdopen(os.open(self._address, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
+            file.write(f"{self.server_address[1]} {self.key}")
+        self._has_announced = True
+
     def _publish(self) -> None:
         try:
+            if not self._has_announced:
+                self._announce()
             self.database.publish(copy_path(self.database.path), "public")
         except (StudyError, OSError) as error:
             logging.getLogger(__name__).warning("The read-only copy was not refreshed. %s", error)

@@ -64,7 +64,7 @@ class Remote:
         except (OSError, ValueError) as error:
             raise BusyError(f"{self.path.name} is open in another program. Close it there, and try again.") from error
         if "error" in reply:
-            raise StudyError(reply["error"])
+            raise (BusyError if reply["is_busy"] else StudyError)(reply["error"])
         return frames
 
     def read(self, call: Call) -> pl.DataFrame:

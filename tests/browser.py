@@ -26,9 +26,9 @@ def free_port():
 
 
 @contextmanager
-def serving(*arguments, command=None, env=None, **options):
+def serving(*arguments, command=None, env=None, port=None, **options):
     """`petilla serve ARGUMENTS`, once it answers."""
-    port = free_port()
+    port = port or free_port()
     settings = {"STREAMLIT_SERVER_HEADLESS": "true", "STREAMLIT_SERVER_PORT": str(port)}
     command = command or command_line(["serve", *map(str, arguments)])
     process = subprocess.Popen(command, env=os.environ | settings | (env or {}), **options)

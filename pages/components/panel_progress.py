@@ -80,5 +80,5 @@ def choose_what_counts(started: list[Round]) -> None:
                 rounds.set_counted(study, numbers)
             if changed := set(left_out) ^ set(was_left_out):
                 raters.set_included(study, {rater: rater not in left_out for rater in changed})
-            st.toast("Saved.")
+            st.session_state["is_saved"] = True
             st.rerun()

@@ -67,7 +67,7 @@ def choose_cells(started: list[Round]) -> None:
     if st.button("Save" if started else "Open the panel", type="primary", disabled=not cells):
         (rounds.change_cells if started else rounds.start_round)(study, cells, repeats)
         rounds.set_shown(study, shown, instructions)
-        st.toast("Saved.")
+        st.session_state["is_saved"] = True
         st.rerun()
 
 

@@ -196,7 +196,7 @@ class Form {
 
 const differ = (one, other) => JSON.stringify(one) !== JSON.stringify(other);
 
-export default function ({ data, parentElement, setTriggerValue }) {
+export default function ({ data: [data], parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".room");
   if (!forms.has(root)) forms.set(root, new Form(root));
   const form = forms.get(root);

@@ -13,14 +13,13 @@ from pages.components.viewer import show_image, show_tree
 from petilla.errors import REFUSALS
 from petilla.panels.desk import Desk
 from petilla.panels.questions import LONGEST_COMMENT, Answer, text_categories
-from petilla.panels.room import current_room, load_drawing
-from petilla.studies import revisions
+from petilla.panels.room import current_room
 
 _HERE = Path(__file__)
 _form = st.components.v2.component(
     "petilla_room", **{kind: _HERE.with_suffix(f".{kind}").read_text("utf-8") for kind in ("html", "css", "js")}
 )
-_HEIGHT = 620
+_HEIGHT = 580
 
 
 class _Event(BaseModel):
@@ -33,30 +32,46 @@ class _Event(BaseModel):
 
 
 def _desk(rater: str | None) -> Desk | None:
-    room = current_room(session.study(), revisions(session.study()))
-    old: Desk | None = st.session_state.get("desk")
-    if room is None or (old and (old.room, old.rater) == (room, rater)):
-        return old if room else None
-    desk = st.session_state["desk"] = Desk(room, rater)
-    if old and old.showing:
-        desk.go_to(old.showing.token)
+    """The rater's desk in the room as it is now, at the cell that they were on."""
+    room = current_room(session.study())
+    desk: Desk | None = st.session_state.get("desk")
+    if room is None:
+        return None
+    if desk is None or (desk.room, desk.rater) != (room, rater):
+        token = desk and desk.showing and desk.showing.token
+        desk = st.session_state["desk"] = Desk(room, rater)
+        desk.go_to(token)
     return desk
 
 
 def _apply(desk: Desk, event: _Event) -> str | None:
     """Save, and only then move. Returns what went wrong, if anything did."""
     if not desk.go_to(event.token) and event.token:
-        return "That cell has just been taken out of your queue, so the answer was not saved."
+        return "The cell before this one has been taken out of your queue, so your last choice was not saved."
     try:
         if event.answers is not None and event.token:
             desk.save(event.answers)
     except REFUSALS as error:
-        return "Not saved. " + str(error).replace(desk.room.study.path.name, "The study")
+        return "Not saved: " + str(error).removeprefix(f"{desk.room.study.path.name}: ")
     if event.move == "back":
         desk.go_back()
     elif event.move and event.token:
         desk.go_on(is_reviewing=event.move == "review")
     return None
+
+
+def _attend(rater: str | None, event: _Event | None) -> Desk | None:
+    """Act on the form's event. The write itself checks that the room is unchanged, so an answer costs no read."""
+    desk: Desk | None = st.session_state.get("desk")
+    is_own = desk is not None and rater is not None and (desk.room.study, desk.rater) == (session.study(), rater)
+    if desk and is_own and event and event.answers is not None and _apply(desk, event) is None:
+        error = None
+    else:
+        desk = _desk(rater)
+        error = desk and event and _apply(desk, event)
+    if event:
+        st.session_state["reply"] = {"id": event.id, "error": error}
+    return desk
 
 
 def _receive() -> None:
@@ -85,8 +100,7 @@ def _form_data(desk: Desk) -> dict[str, Any]:
     }
 
 
-def _draw(cell: str) -> None:
-    drawing = session.cached(load_drawing, cell)
+def _draw(drawing: Tree | bytes | None) -> None:
     if isinstance(drawing, Tree):
         show_tree(drawing, key="room cell", grid=True, column=True, height=_HEIGHT)
     elif drawing:
@@ -96,22 +110,22 @@ def _draw(cell: str) -> None:
 
 
 def _show(rater: str | None) -> None:
-    desk, sent = _desk(rater), st.session_state.pop("event", None)
+    sent = st.session_state.pop("event", None)
+    event = _Event.model_validate(sent) if sent and sent["id"] != st.session_state.get("reply", {}).get("id") else None
+    desk = _attend(rater, event)
     if desk is None or not (desk.room.round.is_open or rater is None):
-        if sent and sent.get("answers") is not None:
-            st.warning("The panel was closed before your last choice arrived, so that one was not saved.")
+        if event and event.answers is not None:
+            st.warning("The panel closed before your last choice arrived, so that one was not saved.")
         st.info("The panel is closed. Thank you!" if desk else "The panel has not opened yet. Come back later.")
         return
-    if sent and (event := _Event.model_validate(sent)).id != st.session_state.get("reply", {}).get("id"):
-        st.session_state["reply"] = {"id": event.id, "error": _apply(desk, event)}
     picture, questions = st.columns([6, 5], gap="medium")
     with picture:
         if desk.showing:
-            _draw(desk.showing.cell)
+            _draw(desk.room.drawing(desk.showing.cell))
         else:
             st.success("You have rated every cell. Thank you! You can go back over them until the panel closes.")
     with questions:
-        _form(key="room form", data=_form_data(desk), on_event_change=_receive)
+        _form(key="room form", data=[_form_data(desk)], on_event_change=_receive)
 
 
 @st.fragment

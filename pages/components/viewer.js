@@ -5,7 +5,7 @@ const views = new WeakMap(); // A view outlives reruns of the page, for as long 
 
 const unpack = (text) => new Float32Array(Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)).buffer);
 
-export default function ({ data, parentElement }) {
+export default function ({ data: [data], parentElement }) {
   const canvas = parentElement.querySelector("canvas");
   const pen = canvas.getContext("2d");
   const all = (selector) => parentElement.querySelectorAll(selector);

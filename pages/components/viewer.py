@@ -47,7 +47,7 @@ def show_image(image: bytes, *, key: str, height: int = 560) -> None:
 
 
 def _show(key: str, height: int, **data: Any) -> None:
-    _viewer(key=key, data={"height": height, **data})
+    _viewer(key=key, data=[{"height": height, **data}])  # In a bare dict, Streamlit tests each value for a frame.
 
 
 def _packed(points: NDArray[np.floating]) -> str:

@@ -74,8 +74,8 @@ def _may_request(role: Role, scope: Scope) -> bool:
     """Only organisers upload or see the server's metrics, and raters have nothing to download."""
     if role is Role.organiser or scope["type"] == "websocket":
         return True
-    closed = ("/_stcore/metrics", "/_stcore/agent", *(["/media/"] if role is Role.rater else []))
-    return scope["method"] in ("GET", "HEAD") and not any(part in scope["path"] for part in closed)
+    closed = ("_stcore/metrics", "_stcore/agent", *(["media"] if role is Role.rater else []))
+    return scope["method"] in ("GET", "HEAD") and not scope["path"].startswith(tuple(map(_at, closed)))
 
 
 def _until_revoked(visitor: Invitation, receive: Receive, send: Send) -> Receive:

@@ -70,5 +70,6 @@ def is_local(scope: Scope) -> bool:
         and listens_on_loopback(server[1])
         and is_loopback(host_of(f"//{host}"))
         and headers.get("origin", f"//{host}").partition("//")[2] == host
+        and scope.get("http_version") != "1.0"
         and not any(name.startswith(_PROXY_HEADERS) for name in headers)
     )

@@ -61,7 +61,7 @@ class Desk:
     def save(self, given: Mapping[str, Answer]) -> None:
         """Make these the answers for the cell on screen, and clear all others. They are on disk when this returns."""
         if self.rater is not None and not self.room.round.is_open:
-            raise InputError("The panel has been closed, so this answer was not saved.")
+            raise InputError("the panel has been closed.")
         showing, kept = self.queue[self.place], self.room.questions.settle(given)
         names = [feature.name for feature in self.room.questions.features]
         if self.rater is not None:

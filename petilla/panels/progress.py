@@ -19,7 +19,7 @@ def rater_progress(study: Study, round_: Round) -> pl.DataFrame:
     finished: Counter[str] = Counter()
     begun: Counter[str] = Counter()
     if scheme:
-        questions = Questions(scheme)
+        questions = Questions(scheme.asking_order())
         for rater, answers, showings in study.read("panels.readings", **numbers).iter_rows():
             is_complete = questions.is_complete({answer["feature"]: answer["category"] for answer in answers})
             (finished if is_complete else begun)[rater] += showings

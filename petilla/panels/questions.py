@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from data.errors import InputError
-from data.schemes import Feature, Scheme
+from data.schemes import Feature
 
 LONGEST_COMMENT = 500
 
@@ -20,9 +20,10 @@ def text_categories(feature: Feature) -> list[str]:
     return other or (list(feature.category_names) if feature.comment_column else [])
 
 
-class Questions:
-    def __init__(self, scheme: Scheme) -> None:
-        self.features = scheme.asking_order()
+class Questions(NamedTuple):
+    """A scheme's features, in the order of asking."""
+
+    features: list[Feature]
 
     def asked(self, categories: Mapping[str, str]) -> list[Feature]:
         """The questions that these answers open. An answer to a question that is not asked opens nothing."""
@@ -41,7 +42,7 @@ class Questions:
         for feature in self.asked({name: answer.category for name, answer in given.items()}):
             if answer := given.get(feature.name):
                 if answer.category not in feature.category_names:
-                    raise InputError("That answer is no longer in the scheme, so it was not saved. Choose again.")
+                    raise InputError("that answer is no longer in the scheme. Choose again.")
                 comment = (answer.comment or "").strip()[:LONGEST_COMMENT].encode(errors="replace").decode()
                 kept[feature.name] = Answer(answer.category, comment or None)
         return kept

@@ -110,7 +110,7 @@ select
     if(
         (select coalesce(sum(revision), 0) from revisions where input in ('panel', 'scheme')) = $revision,
         $round,
-        error('The panel has just been changed, so this answer was not saved. Give it again.')
+        error('the panel has just been changed. Choose again.')
     ),
     given.category,
     given.comment

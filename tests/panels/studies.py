@@ -10,7 +10,7 @@ from petilla.panels.questions import Answer
 from petilla.panels.raters import enrol
 from petilla.panels.room import current_room
 from petilla.panels.schemes import change_scheme
-from petilla.studies import open_study, revisions
+from petilla.studies import open_study
 
 UNCHARACTERIZED = {"F6": "uncharacterized"}
 BASKET = {"F6": "characterized", "F1": "intralaminar", "F2": "intracolumnar", "F3": "centered", "F5": "common basket"}
@@ -38,7 +38,7 @@ def open_panel(folder, cells=4, repeats=0, raters=("ann", "bob")):
 
 
 def desk_of(study, rater):
-    return Desk(current_room(study, revisions(study)), rater)
+    return Desk(current_room(study), rater)
 
 
 def give(desk, categories):
