@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from analytics.classification.ensemble.orientation import CommonWayUp
 from analytics.classification.folds import linked_groups
 from analytics.classification.prediction import turns, type_cells
 from analytics.classification.predictors import Predictors
@@ -54,13 +55,19 @@ def predict(study: Study, other: Study, chosen: dict[str, Any], seed: int, jobs:
         how = "left out of training" if len(pairs) == 1 else "each left out of the model that typed it"
         notes.append(f"In both studies, and {how}: {counted(shared, 'cell')}.")
     cells, turned = np.array(new.cells, str), chosen["either_way_up"]
+    if turned is None:
+        turned = learned.has_a_way_up and CommonWayUp(learned).finds_upside_down(asked)
+        if turned:
+            notes.append(
+                "Many of these cells look upside down beside the training cells, so the sign of y was ignored."
+            )
     tasks = [
         (learned.take(kept), target.take(kept), training_groups[kept], asked.take(typed), cells[typed], seed, turned)
         for kept, typed in pairs
     ]
     results = list(map_tasks(type_cells, tasks, jobs=jobs, description="Typing cells"))
     if any(result.needs_upright_cells for result in results):
-        notes.append("The model takes +y for up. If some of these cells lie upside down, use --either-way-up.")
+        notes.append("The model takes +y for up, as in the training cells.")
     order = pl.DataFrame({"cell": new.cells})
     tables = {
         name: order.join(pl.concat(result.tables[name] for result in results), on="cell", maintain_order="left_right")

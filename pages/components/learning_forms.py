@@ -20,6 +20,7 @@ from petilla.studies import open_study
 from queries.study import Study
 
 _NEW = "New…"
+_WAYS_UP = {"Find out": None, "As the training cells do": False, "Either way": True}
 
 
 def choose_run(
@@ -90,7 +91,7 @@ def to_type() -> Parameters:
         )
     path = others[st.selectbox("Learn from the study", others)]
     chosen = _what_to_learn(open_study(path), "type")
-    either_way_up = st.toggle("Some of the cells to type may lie upside down")
+    either_way_up = _WAYS_UP[st.radio("Which way up do the cells to type lie?", _WAYS_UP, horizontal=True)]
     return prediction.parameters(study, path, **chosen, either_way_up=either_way_up)
 
 

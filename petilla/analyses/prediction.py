@@ -24,7 +24,7 @@ def parameters(
     merges: Sequence[Sequence[str]] = (),
     using: Sequence[str] = (),
     attributes: Sequence[str] = (),
-    either_way_up: bool = False,
+    either_way_up: bool | None = None,
 ) -> dict[str, Any]:
     """The user's choices. The other study's state is among them, so that a change there asks for a new run."""
     other = open_study(trained_on)

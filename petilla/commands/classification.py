@@ -79,8 +79,11 @@ def predict(
     using: Using = None,
     attributes: With = None,
     either_way_up: Annotated[
-        bool, typer.Option("--either-way-up", help="Some of the cells to type may lie upside down.")
-    ] = False,
+        bool | None,
+        typer.Option(
+            "--either-way-up/--upright", help="Whether cells to type may lie upside down. By default it is found out."
+        ),
+    ] = None,
     seed: Seed = 0,
     jobs: Jobs = 0,
     output_format: FormatOption = Format.table,

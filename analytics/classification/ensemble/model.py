@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from analytics.classification.ensemble.calibration import Calibration
 from analytics.classification.ensemble.forest import Forest
+from analytics.classification.ensemble.orientation import CommonWayUp
 from analytics.classification.ensemble.process import (
     TUNING_CELLS,
     Process,
@@ -15,7 +16,7 @@ from analytics.classification.ensemble.process import (
     squared_distances,
     tune,
 )
-from analytics.classification.ensemble.scaling import CommonWayUp, RankScale
+from analytics.classification.ensemble.scaling import RankScale
 from analytics.classification.predictors import Predictors
 from analytics.classification.targets import Target
 from analytics.errors import AnalysisError

@@ -1,10 +1,8 @@
-"""Measures as ranks among the training cells, with each cell as drawn or turned to a common way up."""
+"""Measures as ranks among the training cells."""
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
-
-from analytics.classification.predictors import Predictors
 
 
 class RankScale:
@@ -19,27 +17,6 @@ class RankScale:
 
     def __call__(self, values: NDArray[np.float64]) -> NDArray[np.float32]:
         return _mid_ranks(self.ordered, self.known, np.ascontiguousarray(values.T)).T
-
-
-class CommonWayUp:
-    """Turns cells so that all lean the same way along the main axis on which they differ from their mirror images.
-
-    No label is used, and a cell comes out the same whichever way up it went in.
-    """
-
-    def __init__(self, training: Predictors) -> None:
-        same = (training.values == training.flipped) | (np.isnan(training.values) & np.isnan(training.flipped))
-        self.signed = np.flatnonzero(~same.all(axis=0))
-        self.scale = RankScale(np.vstack([training.values[:, self.signed], training.flipped[:, self.signed]]))
-        lean = self._lean(training).astype(np.float64)
-        axis = lean.T @ np.linalg.eigh(lean @ lean.T)[1][:, -1]
-        self.axis = axis * np.sign(axis[np.abs(axis).round(6).argmax()])
-
-    def __call__(self, cells: Predictors) -> NDArray[np.float64]:
-        return np.where((self._lean(cells) @ self.axis >= 0)[:, None], cells.values, cells.flipped)
-
-    def _lean(self, cells: Predictors) -> NDArray[np.float32]:
-        return self.scale(cells.values[:, self.signed]) - self.scale(cells.flipped[:, self.signed])
 
 
 @njit(cache=True, nogil=True)
