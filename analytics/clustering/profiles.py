@@ -71,7 +71,9 @@ def heat(table: MeasuredCells, partition: Partition) -> pl.DataFrame:
     members = [partition.clusters == cluster for cluster in range(partition.count)]
     means = np.array([np.nansum(scores[rows], axis=0) / rows.sum() for rows in members])
     between = np.bincount(partition.clusters) @ means**2
-    columns = _unlike(np.argsort(-between, kind="stable"), scores, HEAT_MEASURES)
+    columns = np.argsort(-between, kind="stable")
+    if len(columns) > HEAT_MEASURES:
+        columns = _unlike(columns, scores, HEAT_MEASURES)
     columns = columns[np.argsort(means[:, columns].argmax(axis=0), kind="stable")]
     cells, places = np.nonzero(np.isfinite(scores[:, columns]))
     return pl.DataFrame(

@@ -54,7 +54,7 @@ def _open_cluster(number: int) -> None:
 def _rated(run: Run) -> None:
     _show(rated_clusters.checkerboard if run.parameters["method"] == "kmodes" else rated_clusters.parallel_votes, run)
     for number, cells, description in run.table("clusters").select("cluster", "cells", "description").iter_rows():
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.button(f"Cluster {number}: {counted(cells, 'cell')}", on_click=_open_cluster, args=(number,), width=190)
             st.markdown(plain(description), width="stretch")
 

@@ -18,7 +18,10 @@ _RANK = alt.Color(
     title="rank",
     scale=alt.Scale(domain=[-1.73, 0, 1.73], range=[ACCENT, "#F2F2F2", PALETTE[5]], interpolate="lab", clamp=True),
     legend=alt.Legend(
-        values=[-1.7, 0, 1.7], labelExpr="datum.value < 0 ? 'lowest' : datum.value > 0 ? 'highest' : 'middle'"
+        values=[-1.7, 0, 1.7],
+        gradientLength=120,
+        labelOverlap=False,
+        labelExpr="datum.value < 0 ? 'lowest' : datum.value > 0 ? 'highest' : 'middle'",
     ),
 )
 

@@ -2,29 +2,36 @@ import numpy as np
 import polars as pl
 import pytest
 
-from petilla import parallel
+from petilla import parallel, runs
+from petilla.studies import open_study
 from tests.browser import serving, settle, visit
 
 FAMILIES = ("--target", "RNA family", "--classes", "Pvalb,Sst,Vip,Lamp5")
-LAST_TRIALS = "from cluster_trials where run = (select max(run) from runs)"
 
 
-def last(cli, study, columns):
-    return cli.sql(study, f"select {columns} {LAST_TRIALS} and is_chosen")[0]
+def last_run(study):
+    return runs.stored(open_study(study))[0]
+
+
+def chosen(study, *columns):
+    return last_run(study).table("cluster_trials").filter("is_chosen").select(columns).row(0)
+
+
+def import_three_types(cli, study):
+    """Three types of 12 cells, apart in two tables. One cell is missing from the second."""
+    table, kinds = study.with_name("table.csv"), np.repeat([0, 1, 2], 12)
+    cells = pl.DataFrame({"cell": [f"{number:03}" for number in range(36)]})
+    cells.with_columns(type=np.array(["a", "*b*", "c"])[kinds]).write_csv(table)
+    cli.table("import", "cells", study, table)
+    for seed, (source, rows) in enumerate([("spikes", 36), ("arbors", 35)]):
+        values = np.random.default_rng(seed).normal(size=(36, 6)) + 9 * (np.arange(6) // 2 == kinds[:, None])
+        cells.hstack(pl.DataFrame(values)).head(rows).write_csv(table)
+        cli.table("import", "measurements", study, table, "--source", source)
 
 
 @pytest.fixture
-def measured(cli, tmp_path):
-    """Three types of 12 cells, apart in two tables."""
-    study, kinds = tmp_path / "s.duckdb", np.repeat([0, 1, 2], 12)
-    cells = pl.DataFrame({"cell": [f"{number:03}" for number in range(36)]})
-    cells.with_columns(type=np.array(["a", "*b*", "c"])[kinds]).write_csv(tmp_path / "cells.csv")
-    cli.table("import", "cells", study, tmp_path / "cells.csv")
-    for seed, (source, rows) in enumerate([("spikes", 36), ("arbors", 35)]):
-        values = np.random.default_rng(seed).normal(size=(36, 6)) + 9 * (np.arange(6) // 2 == kinds[:, None])
-        cells.hstack(pl.DataFrame(values)).head(rows).write_csv(tmp_path / "table.csv")
-        cli.table("import", "measurements", study, tmp_path / "table.csv", "--source", source)
-    return study
+def measured(cli, built_once):
+    return built_once("three-types", lambda study: import_three_types(cli, study))
 
 
 @pytest.mark.parametrize(
@@ -41,8 +48,8 @@ def test_the_gardener_costs_at_the_papers_k(cli, gardener_ratings, options, clus
     table = cli.table("cluster", gardener_ratings, "--method", *options, "--jobs", 1)
     assert table.columns == ["cell", "cluster", "is_exemplar"]
     assert (table.height, table["cluster"].n_unique(), table["is_exemplar"].sum()) == (320, clusters, clusters)
-    assert last(cli, gardener_ratings, "cost") == pytest.approx((cost,), rel=0.005)
-    assert cli.sql(gardener_ratings, f"select list(clusters order by trial) {LAST_TRIALS}") == [(compared,)]
+    assert chosen(gardener_ratings, "cost") == pytest.approx((cost,), rel=0.005)
+    assert last_run(gardener_ratings).table("cluster_trials")["clusters"].to_list() == compared
 
 
 def test_patchseq_families_are_found_without_their_labels(cli, real_data, tmp_path):
@@ -59,13 +66,13 @@ def test_patchseq_families_are_found_without_their_labels(cli, real_data, tmp_pa
     )
     assert accuracy >= 0.8
     assert len(named) <= 15
-    assert last(cli, study, "exemplar_accuracy") == pytest.approx((accuracy,))
+    assert chosen(study, "exemplar_accuracy") == pytest.approx((accuracy,))
 
 
 def test_cells_that_lack_a_source_are_listed_and_clusters_can_be_saved(cli, measured):
     arguments = ("cluster", measured, "--method", "ward", "--target", "type", "--save-as", "group")
     table = cli.table(*arguments)
-    assert last(cli, measured, "clusters, adjusted_rand") == (3, 1)
+    assert chosen(measured, "clusters", "adjusted_rand") == (3, 1)
     assert cli.sql(measured, "select name from cluster_exclusions") == [("035",)]
     saved = cli.sql(measured, "select cell, value::integer from cell_attributes where name = 'group' order by cell")
     assert saved == table.select("cell", "cluster").rows()
@@ -80,7 +87,7 @@ def test_workers_give_the_same_result(cli, measured, monkeypatch):
     copy.write_bytes(measured.read_bytes())
     for study, jobs in ((measured, 1), (copy, 2)):
         cli.table("cluster", study, "--method", "kmeans", "-k", 5, "--resamples", 3, "--jobs", jobs)
-    assert cli.sql(measured, "from clusters") == cli.sql(copy, "from clusters")
+    assert last_run(measured).table("clusters").equals(last_run(copy).table("clusters"))
 
 
 @pytest.mark.parametrize(
@@ -129,7 +136,7 @@ def test_the_page_draws_the_papers_pictures_of_ratings(cli, gardener_ratings, pa
         assert "Each rater's answer to F1" in visit(page, f"{address}k-modes on the answers to F1")
         page.get_by_role("button", name="Cluster 2:").click()
         page.get_by_text("Save as a cell attribute").wait_for()
-        assert "cluster=2" in page.url
+        assert "intralaminar (" in page.get_by_test_id("stMain").inner_text().partition(", then")[0]
         page.get_by_role("tab", name="Clusters").click()
         page.get_by_text("Each rater's answer to F1").wait_for()
         settle(page)

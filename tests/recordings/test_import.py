@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from analytics.physiology.sweep import Corrections
-from petilla.recordings import correct_recording, load_sweeps
+from petilla.recordings import correct_recording, load_sweeps, measured, recordings
 from petilla.studies import open_study, revisions
 from tests.browser import serving, settle, visit
 from tests.recordings.cells import CURRENTS, abf1, long_table, voltage
@@ -26,8 +26,8 @@ def recording(tmp_path):
     return path
 
 
-def values(cli, study, cell):
-    return dict(cli.sql(study, f"select measure, value from measurements where cell = '{cell}'"))
+def values(study, cell):
+    return dict(measured(open_study(study), cell).select("measure", "value").drop_nulls().rows())
 
 
 def test_spike_counts_match_the_reference(cli, imported, reference):
@@ -36,9 +36,9 @@ def test_spike_counts_match_the_reference(cli, imported, reference):
     assert set(expected) <= set(found)
 
 
-def test_one_cell_as_abf_and_as_nwb_gives_the_same_values(cli, imported):
-    from_abf = values(cli, imported[0], "PYR2")
-    assert from_abf == pytest.approx(values(cli, imported[0], "FergusonEtAl2015_PYR2"), rel=1e-4)
+def test_one_cell_as_abf_and_as_nwb_gives_the_same_values(imported):
+    from_abf = values(imported[0], "PYR2")
+    assert from_abf == pytest.approx(values(imported[0], "FergusonEtAl2015_PYR2"), rel=1e-4)
     assert from_abf["rheobase"] == pytest.approx(75, abs=1)
 
 
@@ -58,13 +58,13 @@ def test_unusual_cells_are_flagged_and_measured(cli, imported):
         ("99111002", "rest_out_of_range"),
     ]:
         assert (cell, flag) in flags
-        assert len(values(cli, imported[0], cell)) == 26
+        assert len(values(imported[0], cell)) == 26
 
 
 @pytest.mark.parametrize("cell", ["File_axon_5", "17o05028_ic_steps", "2019_07_24_0055_fsi"])
-def test_spike_shapes_agree_with_efel(cli, imported, cell):
-    ((number,),) = cli.sql(imported[0], f"select shape_sweep from recordings where cell = '{cell}'")
-    (sweep,) = load_sweeps(open_study(imported[0]), cell, number)
+def test_spike_shapes_agree_with_efel(imported, cell):
+    study = open_study(imported[0])
+    (sweep,) = load_sweeps(study, cell, recordings(study)[cell]["shape_sweep"])
     efel.reset()
     efel.set_setting("interp_step", sweep.interval_ms)
     efel.set_setting("strict_stiminterval", True)
@@ -72,7 +72,7 @@ def test_spike_shapes_agree_with_efel(cli, imported, cell):
     trace |= {"stim_start": [sweep.start_ms], "stim_end": [sweep.end_ms]}
     peer = efel.get_feature_values([trace], ["AP_amplitude", "AP_duration_half_width", "all_ISI_values"])[0]
     efel.reset()
-    ours, intervals = values(cli, imported[0], cell), peer["all_ISI_values"]
+    ours, intervals = values(imported[0], cell), peer["all_ISI_values"]
     assert ours["ap1_amplitude"] == pytest.approx(peer["AP_amplitude"][0], abs=1)
     assert ours["ap1_half_width"] == pytest.approx(peer["AP_duration_half_width"][0], abs=sweep.interval_ms)
     assert ours["spike_frequency_adaptation"] == pytest.approx(intervals[-1] / intervals[0], rel=0.01)
@@ -81,12 +81,12 @@ def test_spike_shapes_agree_with_efel(cli, imported, cell):
 def test_repeating_an_import_changes_nothing_and_keeps_corrections(cli, recording, tmp_path):
     study = tmp_path / "s.duckdb"
     cli.table("import", "recordings", study, recording)
-    assert values(cli, study, "007")["rheobase"] == 100
+    assert values(study, "007")["rheobase"] == 100
     corrected = cli.table("import", "recordings", study, recording, "--currents=-200:100", "--junction-potential", 5)
     before = revisions(open_study(study))
     assert cli.table("import", "recordings", study, recording).equals(corrected)
     assert revisions(open_study(study)) == before
-    found = values(cli, study, "007")
+    found = values(study, "007")
     assert (found["rheobase"], found["resting_potential"]) == pytest.approx((200, -75), abs=0.01)
     assert cli.sql(study, "select count(*) from sweeps") == [(7,)]
 
@@ -96,7 +96,7 @@ def test_a_stored_recording_can_be_corrected(cli, recording, tmp_path):
     cli.table("import", "recordings", study, recording, "--junction-potential", 5)
     correct_recording(open_study(study), "007", Corrections(end_ms=260))
     assert cli.sql(study, "select list(spikes order by sweep) from sweeps") == [([0, 0, 0, 0, 0, 3, 2],)]
-    assert values(cli, study, "007")["resting_potential"] == pytest.approx(-75, abs=0.01)
+    assert values(study, "007")["resting_potential"] == pytest.approx(-75, abs=0.01)
 
 
 def test_another_file_replaces_a_cell_only_on_request(cli, recording, tmp_path):
