@@ -25,7 +25,8 @@ from queries.study import Study
 def predict(study: Study, other: Study, chosen: dict[str, Any], seed: int, jobs: int) -> dict[str, pl.DataFrame]:
     """Type the cells of `study` from the labels of `other`."""
     labels = load_labels(other, chosen["target"], chosen["classes"])
-    using, notes = chosen["using"], []
+    using = chosen["using"]
+    notes: list[str] = []
     if not using:
         if not sources(study).keys() & sources(other).keys():
             raise AnalysisError(
@@ -103,7 +104,7 @@ def _groups(other: Study, training: Table, study: Study, new: Table) -> list[NDA
     copies, twins = dict(duplicate_groups(other).iter_rows()), dict(shared_tracings(study, other).iter_rows())
     originals = [*training.cells, *(twins.get(cell) for cell in new.cells)]
     fingerprints = training.predictors.fingerprints() + new.predictors.fingerprints()
-    keys = [originals, [copies.get(cell) for cell in originals], fingerprints]
+    keys: list[list] = [originals, [copies.get(cell) for cell in originals], fingerprints]
     if study == other:
         keys.append([*training.cells, *new.cells])
     return np.split(linked_groups(len(originals), *keys), [len(training.cells)])

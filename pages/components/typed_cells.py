@@ -32,7 +32,7 @@ def show(run: Run) -> None:
     typed = run.table("predictions")
     if one.open:
         with one:
-            cell = st.selectbox("Cell", typed["cell"], key="typed", width=320, bind="query-params")
+            cell = st.selectbox("Cell", typed["cell"].to_list(), key="typed", width=320, bind="query-params")
             examples = run.table("prediction_examples").filter(cell=cell)
             drawn = _example_pictures(other, tuple(examples["example"]), run) if other else {}
             _show_cell(run, cell, examples, drawn)

@@ -1,6 +1,7 @@
 """Charts of how well classifiers do, and of the cells that they type."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import altair as alt
 import polars as pl
@@ -16,7 +17,7 @@ def _percent(field: str) -> alt.Tooltip:
     return alt.Tooltip(f"{field}:Q", format=".1%")
 
 
-def _ink(field: str, dark_above: float) -> alt.ChainedWhen | alt.Then:
+def _ink(field: str, dark_above: float) -> Any:
     """Text that can be read on a square of any shade."""
     return alt.when(alt.datum[field] > dark_above).then(alt.value("white")).otherwise(alt.value("black"))
 

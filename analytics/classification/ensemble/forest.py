@@ -117,7 +117,7 @@ def _best_split(
     draws: NDArray,
     tries: int,
     random: np.random.Generator,
-) -> tuple[int, float]:
+) -> tuple[int, np.float32]:
     """Of random measures each cut at a random place, the one that explains most variance; -1 if none does."""
     count = len(rows)
     total = deviations[0, :count].sum()
@@ -137,9 +137,9 @@ def _best_split(
             for position in range(count):
                 below += deviations[column, position] * np.float32(values[position] <= cut)
             if column == 0:
-                weight = below
+                weight = float(below)
             else:
-                explained += below * below
+                explained += float(below * below)
         gain = explained / (weight * (total - weight))
         if gain > best_gain:
             best, best_cut, best_gain = measure, cut, gain

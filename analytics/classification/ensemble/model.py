@@ -74,7 +74,7 @@ class Ensemble:
         mean = shares.mean(axis=0)
         honest = (broad.held_out + forest.held_out) / 2 - mean
         whole = np.mean([member.held_out for member in self.members], axis=0) - mean
-        stretch = np.linalg.norm(whole) / max(np.linalg.norm(honest), 1e-12)
+        stretch = np.linalg.norm(whole) / (np.linalg.norm(honest) + 1e-12)
         self.calibration = Calibration(mean + stretch * honest, target.labels)
 
     def oriented(self, cells: Predictors) -> NDArray[np.float64]:

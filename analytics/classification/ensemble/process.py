@@ -71,7 +71,7 @@ def one_thread() -> threadpool_limits:
     return threadpool_limits(1)
 
 
-def squared_distances(a: NDArray, b: NDArray, weights: NDArray) -> NDArray[np.float64]:
+def squared_distances(a: NDArray, b: NDArray, weights: NDArray | np.float32) -> NDArray[np.float64]:
     scaled_a = a * np.sqrt(weights)
     scaled_b = scaled_a if b is a else b * np.sqrt(weights)
     lengths_a, lengths_b = (np.einsum("ij,ij->i", rows, rows).astype(np.float64) for rows in (scaled_a, scaled_b))
