@@ -28,10 +28,11 @@ def kept(build: Callable[..., T], *arguments: Hashable) -> T:
 def show_numbers(rows: pl.DataFrame, name: str) -> None:
     """A table of coefficients, to a fixed number of decimals, with notes only if there are any."""
     formats = {
-        column: st.column_config.NumberColumn(format="%.4f" if column == "p_value" else "%.3f", width="small")
+        column: st.column_config.NumberColumn(format="%.4f" if column == "p_value" else "%.3f")
         for column, kind in rows.schema.items()
-        if kind.is_float() and len(column) < 10
+        if kind.is_float()
     }
+    formats["note"] = st.column_config.TextColumn(width=260)
     if "note" in rows.columns and rows["note"].is_null().all():
         rows = rows.drop("note")
     show_table(rows, name, column_config=formats, height="content" if rows.height < 40 else "auto")
