@@ -5,7 +5,17 @@ from importlib import import_module
 
 from benchmarks.harness import print_comparisons
 
-NAMES = ("agreement", "morphometrics", "grid", "recordings", "networks", "similarity")
+NAMES = (
+    "agreement",
+    "reconstructions",
+    "morphometrics",
+    "grid",
+    "recordings",
+    "networks",
+    "similarity",
+    "interfaces",
+    "scale",
+)
 
 if __name__ == "__main__":
     modules = [import_module(f"benchmarks.{name}") for name in sys.argv[1:] or NAMES]

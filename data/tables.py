@@ -60,7 +60,7 @@ def refuse(name: str, problems: Iterable[Problem], remedy: str = "") -> None:
     """Raise one error that lists every problem by row, if there is any."""
     found = sorted(set(problems))
     if found:
-        lines = [f"{name} has {len(found):,} problem{'s' * (len(found) > 1)}, so nothing was imported:"]
+        lines = [f"{name} has {len(found):,} problem{'s' * (len(found) > 1)}, so nothing was imported."]
         lines += [f"  row {row}: {problem}" for row, problem in found[:_MOST_PROBLEMS]]
         if len(found) > _MOST_PROBLEMS:
             lines.append(f"  and {len(found) - _MOST_PROBLEMS:,} more, up to row {found[-1][0]}")

@@ -56,7 +56,7 @@ def _preview(upload: Upload) -> None:
     paths = {group: [upload.folder / group] for group in upload.groups}
     for table in upload.tables:
         with st.container(border=True):
-            kind, planner = show_table_import(table, upload.schemes)
+            kind, planner = show_table_import(table, upload)
         if planner:
             planners.append((kind, table.path.name, planner))
         elif kind is TableKind.recording:

@@ -1,6 +1,7 @@
 """The `petilla` command."""
 
 import sys
+from contextvars import copy_context
 from typing import Annotated
 
 import typer
@@ -49,7 +50,7 @@ def petilla(
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. A refusal is one message on standard error, and exit status 1."""
     try:
-        app(arguments, prog_name="petilla")
+        copy_context().run(app, arguments, prog_name="petilla")  # What options set ends with the command.
     except Exception as error:
         from petilla import progress
         from petilla.errors import REFUSALS

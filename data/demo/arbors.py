@@ -42,7 +42,14 @@ def grow(cell_type: CellType, depth: float, random: np.random.Generator) -> pl.D
             for _ in range(round(habit.branches * random.lognormal(0, 0.15))):
                 parent = 0 if stems > 0 else int(random.integers(first, len(points)))
                 if parent not in forks:
-                    _branch(points, kind, parent, habit._replace(length=size * habit.length), depth - 50, random)
+                    _branch(
+                        points,
+                        kind,
+                        parent,
+                        habit._replace(length=size * habit.length),
+                        depth - random.uniform(20, 130),
+                        random,
+                    )
                 forks |= {parent} - {0}
                 stems -= 1
     return pl.DataFrame(points, ["kind", "x", "y", "z", "radius", "parent"], orient="row", infer_schema_length=None)

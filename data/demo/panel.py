@@ -15,16 +15,18 @@ Arbor = tuple[str, str, pl.DataFrame, tuple[float, float]]  # A cell, its type, 
 
 
 def _looks(points: pl.DataFrame, layer: tuple[float, float]) -> np.ndarray:
-    """The axon's share outside the layer and outside the column, its offset, and its share above the soma."""
+    """The axon's share outside the layer and outside the column, its offset, its share above the soma, and its size."""
     x, y = points.filter(kind=AXON).select("x", "y").to_numpy().T
     outside = np.mean((y < layer[0]) | (y > layer[1]))
-    return np.array([outside, np.mean(np.abs(x) > 150), np.hypot(x.mean(), y.mean()) / 300, np.mean(y > 0)])
+    return np.array(
+        [outside, np.mean(np.abs(x) > 150), np.hypot(x.mean(), y.mean()) / 300, np.mean(y > 0), len(y) / 2000]
+    )
 
 
 def _reading(kind: str, looks: np.ndarray, skill: float, favourite: int, random: np.random.Generator) -> dict[str, str]:
-    if random.random() > 0.9 + 0.09 * skill:
+    layers, column, offset, above, size = looks + random.normal(0, 0.2 * (1.2 - skill), 5)
+    if size < 0.33:
         return {"F6": "uncharacterized"}
-    layers, column, offset, above = looks + random.normal(0, 0.16 * (1.2 - skill), 4)
     others = CELL_TYPES[kind].mistaken_for
     mistake = others[favourite % len(others)] if random.random() < 0.7 else str(random.choice(others))
     answers = {

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from petilla.commands.options import Format, FormatOption, Jobs, Seed, StudyPath, split
+from petilla.commands.options import Format, FormatOption, Jobs, Scheduler, Seed, StudyPath, split
 
 commands = typer.Typer()
 
@@ -38,6 +38,7 @@ def agreement(
     ] = None,
     seed: Seed = 0,
     jobs: Jobs = 0,
+    scheduler: Scheduler = None,
     output_format: FormatOption = Format.table,
 ) -> None:
     """How far the raters agree: compute and store the whole battery, and print the coefficients."""
@@ -76,6 +77,7 @@ def consensus(
     table: Annotated[ConsensusTable | None, typer.Option(help="Print this table of the consensus.")] = None,
     seed: Seed = 0,
     jobs: Jobs = 0,
+    scheduler: Scheduler = None,
     output_format: FormatOption = Format.table,
 ) -> None:
     """The probability of each category for each cell, weighing raters by their record (Dawid and Skene)."""

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from petilla.commands.options import Format, FormatOption, Jobs, Seed, StudyPath
+from petilla.commands.options import Format, FormatOption, Jobs, Scheduler, Seed, StudyPath
 
 commands = typer.Typer()
 imports = typer.Typer()
@@ -23,6 +23,7 @@ def example(
     analyse: Annotated[bool, typer.Option(help="Run the analyses too, so that every page has results.")] = True,
     seed: Seed = 0,
     jobs: Jobs = 0,
+    scheduler: Scheduler = None,
 ) -> None:
     """Make a study to explore: the simulated demo, or the published 42-expert gardener study."""
     from petilla import examples, progress, runs
@@ -48,6 +49,7 @@ def neuromorpho(
     name: Annotated[str | None, typer.Option(help="A neuron's name, in which * stands for anything.")] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Take only so many, by id.")] = None,
     jobs: Jobs = 0,
+    scheduler: Scheduler = None,
     output_format: FormatOption = Format.table,
 ) -> None:
     """Search NeuroMorpho.Org and import the cells with their metadata. Repeat the command to resume it."""

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from petilla.commands.options import Format, FormatOption, Jobs, StudyPath
+from petilla.commands.options import Format, FormatOption, Jobs, Scheduler, StudyPath
 
 commands = typer.Typer()
 imports = typer.Typer()
@@ -38,7 +38,9 @@ def morphologies(
     replace: Annotated[
         bool, typer.Option("--replace", help="Let a file replace a cell's reconstruction from elsewhere.")
     ] = False,
+    simulated: Annotated[bool, typer.Option("--simulated", help="Mark the cells as generated, not traced.")] = False,
     jobs: Jobs = 0,
+    scheduler: Scheduler = None,
     output_format: FormatOption = Format.table,
 ) -> None:
     """Read, check and measure reconstructions. Repeat the command to resume it, or to correct its options."""
@@ -46,7 +48,9 @@ def morphologies(
     from petilla.imports.morphologies import import_morphologies
 
     changes = _given(up, scale=scale, shrinkage=shrinkage)
-    files = import_morphologies(path, paths, folder_label=folder_label, may_replace=replace, jobs=jobs, **changes)
+    files = import_morphologies(
+        path, paths, folder_label=folder_label, may_replace=replace, jobs=jobs, is_simulated=simulated, **changes
+    )
     print_files(files, output_format)
 
 
@@ -59,6 +63,7 @@ def transform(
     scale: Scale = None,
     shrinkage: Shrinkage = None,
     jobs: Jobs = 0,
+    scheduler: Scheduler = None,
     output_format: FormatOption = Format.table,
 ) -> None:
     """Turn or rescale single cells, and measure them again. What is not given stays as it is."""
@@ -73,7 +78,9 @@ def transform(
 
 
 @commands.command()
-def check(path: StudyPath, jobs: Jobs = 0, output_format: FormatOption = Format.table) -> None:
+def check(
+    path: StudyPath, jobs: Jobs = 0, scheduler: Scheduler = None, output_format: FormatOption = Format.table
+) -> None:
     """List the reconstructions' flags, after measuring again any cell that is out of date."""
     from petilla.commands.output import print_table
     from petilla.measuring import remeasure

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from petilla.commands.options import Format, FormatOption, Jobs, Seed, StudyPath, split
+from petilla.commands.options import Format, FormatOption, Jobs, Scheduler, Seed, StudyPath, split
 
 commands = typer.Typer()
 
@@ -33,6 +33,7 @@ def neighbours(
     k: Count = 5,
     seed: Seed = 0,
     jobs: Jobs = 0,
+    scheduler: Scheduler = None,
     output_format: FormatOption = Format.table,
 ) -> None:
     """Count the cells that have one of their own type among their k nearest neighbours."""

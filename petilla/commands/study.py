@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from petilla.commands.options import Format, FormatOption, Jobs, Seed, StudyPath
+from petilla.commands.options import Format, FormatOption, Jobs, Scheduler, Seed, StudyPath
 
 commands = typer.Typer()
 
@@ -16,6 +16,7 @@ def analyse(
     parameters: Annotated[str | None, typer.Option(help="With --only: one run's, as in the table `runs`.")] = None,
     seed: Seed = 0,
     jobs: Jobs = 0,
+    scheduler: Scheduler = None,
     output_format: FormatOption = Format.table,
 ) -> None:
     """Run every analysis that the study's data allow, reusing the runs that are still current."""

@@ -1,6 +1,6 @@
 """Files dropped on the Import page: unpacked into a scratch folder, and sorted by what they seem to hold."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -21,11 +21,16 @@ _MOST_FILE_BYTES = 1_000_000_000
 
 
 class UploadedTable(NamedTuple):
-    """`head` is its first rows as text. It is empty if the file could not be read without the user's help."""
+    """`text` is empty if the file could not be read without the user's help."""
 
     path: Path
     kind: TableKind
-    head: pl.DataFrame
+    text: pl.DataFrame
+
+    def column_of(self, names: Collection[str]) -> str | None:
+        """The column that holds most of `names`, if any holds one."""
+        found = {values.name: values.is_in(list(names)).sum() for values in self.text}
+        return max((column for column in found if found[column]), key=found.__getitem__, default=None)
 
 
 def _inside(folder: Path, name: str) -> Path:
@@ -40,6 +45,7 @@ class Upload:
         self._scratch = TemporaryDirectory(prefix="petilla-upload-")
         self.folder = Path(self._scratch.name)
         self.groups: dict[str, int] = {}
+        self.file_cells: set[str] = set()
         self.tables: list[UploadedTable] = []
         self.schemes: list[Path] = []
         self.problems: list[tuple[str, str]] = []
@@ -71,11 +77,11 @@ class Upload:
 
     def _sort(self, name: str, suffix: str, content: bytes) -> None:
         group = next((group for group, suffixes in _GROUPS.items() if suffix in suffixes), None)
-        kind, head = TableKind.cells, pl.DataFrame()
+        kind, text = TableKind.cells, pl.DataFrame()
         if suffix in _TABLES:
             try:
                 table = read_table(name, content, expect=[*CELL_HEADINGS, "time", "time (ms)", "time (s)"])
-                kind, head = guess_kind(table), table.frame.head(8)
+                kind, text = guess_kind(table), table.frame
             except InputError:
                 pass  # The page shows the cause when it checks the table.
             group = "recordings" if kind is TableKind.recording else None
@@ -83,8 +89,9 @@ class Upload:
         if not self._save(path, name, content):
             return
         if group:
+            self.file_cells.add(SourceFile(name, "").cell)
             self.groups[group] = self.groups.get(group, 0) + 1
         elif suffix == ".toml":
             self.schemes.append(path)
         else:
-            self.tables.append(UploadedTable(path, kind, head))
+            self.tables.append(UploadedTable(path, kind, text))

@@ -56,7 +56,7 @@ TABLES = {"arcs": table, "confidence": arcs, "edges": edges, "raters": raters, "
 
 def finding(run: Run) -> str:
     learned, top = raters(run).drop_nulls("structure"), edges(run).row(0, named=True)
-    opening = f"The networks of {counted(learned.height, 'rater')} have "
+    opening = f"By {run.parameters['search']} search, the networks of {counted(learned.height, 'rater')} have "
     if not top["raters"]:
         return opening + "no arcs: the ratings show no link between the answers to different questions."
     return (

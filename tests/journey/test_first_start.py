@@ -66,7 +66,7 @@ def test_from_an_empty_folder_to_a_downloaded_report(page, tmp_path, written, cl
         visit(page, f"{server.url}/agreement?study=First+try")
         for suffix, start in (("SVG", b"<svg"), ("PNG", b"\x89PNG")):
             with page.expect_download() as download:
-                page.get_by_role("button", name=suffix).first.click()
+                page.get_by_test_id("stDownloadButton").get_by_text(suffix).first.click()
             assert download.value.path().read_bytes().startswith(start)
 
         visit(page, f"{server.url}/imports")
