@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
 
 from analytics.errors import AnalysisError
 from analytics.physiology.catalogue import PHYSIOLOGY
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from analytics.physiology.features import Physiology
 
 SOURCE = "physiology"
+# As lists of floats, samples made DuckDB's checkpoints most of an import's time, memory and file size.
+_SAMPLE, _CODEC = np.dtype("<f4"), "zstd"
 _COLUMNS = {
     "sweeps": ["sweep", "current_pa", "spikes", "holding_pa", "start_ms", "end_ms", "rate_hz"],
     "recording_flags": ["flag", "message"],
@@ -76,11 +79,11 @@ def overview(study: Study) -> pl.DataFrame:
 
 
 def load_sweeps(study: Study, cell: str, only: int | None = None) -> list[Sweep]:
-    rows = study.read("recordings.samples", cell=cell, sweep=only)
-    others = rows.drop("voltage_mv").rename({"sweep": "number"}).iter_rows(named=True)
-    return [
-        Sweep(voltage_mv=samples.to_numpy(), **step) for samples, step in zip(rows["voltage_mv"], others, strict=True)
-    ]
+    sweeps = []
+    for row in study.read("recordings.samples", cell=cell, sweep=only).iter_rows(named=True):
+        unpacked = pa.decompress(row.pop("voltage_mv"), _SAMPLE.itemsize * row.pop("samples"), _CODEC)
+        sweeps.append(Sweep(row.pop("sweep"), np.frombuffer(unpacked, _SAMPLE), **row))
+    return sweeps
 
 
 def store(study: Study, cells: Sequence[Measured], import_id: str | None, *, with_samples: bool) -> list[Call]:
@@ -100,8 +103,13 @@ def store(study: Study, cells: Sequence[Measured], import_id: str | None, *, wit
         infer_schema_length=None,
     )
     if with_samples:
-        samples = [pl.Series(sweep.voltage_mv, dtype=pl.Float32) for each in cells for sweep in each.sweeps]
-        tables["bulk.sweep_samples"] = tables["sweeps"].select("cell", "sweep", voltage_mv=pl.Series(samples))
+        traces = [np.ascontiguousarray(sweep.voltage_mv, _SAMPLE) for each in cells for sweep in each.sweeps]
+        tables["bulk.sweep_samples"] = tables["sweeps"].select(
+            "cell",
+            "sweep",
+            samples=pl.Series([len(trace) for trace in traces]),
+            voltage_mv=pl.Series([pa.compress(trace, _CODEC, asbytes=True) for trace in traces]),
+        )
     stamp, replaced = pl.lit(import_id, pl.String), pl.DataFrame({"cell": names})
     writes = [
         Call("recordings.replace", table=table, replaced=replaced, rows=rows.with_columns(import_id=stamp))

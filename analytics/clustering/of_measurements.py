@@ -140,7 +140,7 @@ def _try_preference(points: np.ndarray, seed: int, preference: float) -> tuple[P
     from analytics.clustering.affinity import affinity_propagation
 
     partition = affinity_propagation(points, preference, seed)
-    return partition and (partition, silhouette(points, partition.clusters, seed))
+    return (partition, silhouette(points, partition.clusters, seed)) if partition else None
 
 
 def _preference_for(points: np.ndarray, k: int, smallest: float, seed: int) -> float:

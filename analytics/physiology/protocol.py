@@ -38,8 +38,9 @@ def to_sweeps(traces: Sequence[Trace], corrections: Corrections) -> tuple[list[S
     for sweep, corrected in zip(found, corrections.apply(found), strict=True):
         stimulus, named = stimuli[sweep.number], traces[sweep.number][3]
         current, holding = stimulus.step(sweep.start_ms, sweep.end_ms) if stimulus else (named, 0.0)
-        is_read = corrections.currents is None and current is not None
-        sweeps.append(replace(corrected, current_pa=current if is_read else corrected.current_pa, holding_pa=holding))
+        if corrections.currents is not None or current is None:
+            current = corrected.current_pa
+        sweeps.append(replace(corrected, current_pa=current, holding_pa=holding))
     currents = np.array([sweep.current_pa for sweep in sweeps])
     if np.isnan(currents).any() or not currents.any():
         raise AnalysisError(f"The file does not say what was injected in its {len(sweeps)} sweeps: {_ASK_CURRENTS}.")

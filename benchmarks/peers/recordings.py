@@ -29,7 +29,7 @@ def extraction(*paths: str) -> dict[str, float]:
 
 
 def affinity(path: str, preference: str) -> dict[str, float]:
-    """The time of one iteration, from the difference between a run of 8 and a run of 2."""
+    """The time of one iteration, from the difference between a run of 8 and a run of 2, after one to warm up."""
     import warnings
 
     import numpy as np
@@ -37,11 +37,11 @@ def affinity(path: str, preference: str) -> dict[str, float]:
 
     warnings.simplefilter("ignore")
     seconds = []
-    for iterations in (2, 8):
+    for iterations in (1, 2, 8):
         start = time.perf_counter()
         AffinityPropagation(damping=0.9, max_iter=iterations, preference=float(preference)).fit(np.load(path))
         seconds.append(time.perf_counter() - start)
-    return {"iteration": (seconds[1] - seconds[0]) / 6}
+    return {"iteration": (seconds[2] - seconds[1]) / 6}
 
 
 print(json.dumps({"efel": extraction, "affinity": affinity}[sys.argv[1]](*sys.argv[2:])))

@@ -46,9 +46,8 @@ def _set_up(offer: _Offer) -> Parameters:
         kinds = [kind for kind, names in zip(("Ratings", "Measurements"), offer, strict=True) if names]
         is_rated = st.radio("Cluster by", kinds, horizontal=True) == "Ratings"
         left, middle, right = st.columns(3)
-        method = left.selectbox(
-            "Method", ["kmodes", "kmeans"] if is_rated else ["affinity", "kmeans", "ward"], format_func=METHODS.get
-        )
+        methods = ["kmodes", "kmeans"] if is_rated else ["affinity", "kmeans", "ward"]
+        method = left.selectbox("Method", methods, format_func=METHODS.__getitem__)
         choices: dict[str, Any] = {
             "k": right.number_input("Clusters (k)", 2, 500, None, placeholder="Automatic"),
         }

@@ -39,8 +39,9 @@ def show_cell(stored: dict[str, Any]) -> None:
         st.warning(plain(stored["flags"]), icon=":material/flag:")
     sweeps = session.cached(recordings.steps, cell)
     currents = dict(sweeps.select("sweep", "current_pa").iter_rows())
-    firing = sweeps.filter(pl.col("spikes") > 0, pl.col("current_pa") >= 0).sort("current_pa")["sweep"].first()
-    telling = {sweeps.sort("current_pa")["sweep"][0], firing, stored["shape_sweep"]} - {None}
+    by_current = sweeps.sort("current_pa", maintain_order=True)
+    firing = by_current.filter(pl.col("spikes") > 0, pl.col("current_pa") >= 0)
+    telling = {by_current["sweep"][0], *firing["sweep"][:1], stored["shape_sweep"]} - {None}
     chosen = st.multiselect(
         "Sweeps to draw",
         list(currents),
@@ -83,8 +84,9 @@ def _correct(stored: dict[str, Any], sweeps: pl.DataFrame) -> None:
         )
         currents = st.text_input("Currents (pA)", was[2], help="One for each sweep, or FIRST:INCREMENT.")
         if st.form_submit_button("Measure again", type="primary"):
-            changed = [None if new == old else new for new, old in zip((start, end, currents), was, strict=True)]
-            recordings.correct_recording(session.study(), cell, Corrections(*changed, junction))
+            given: dict[str, Any] = {"start_ms": start, "end_ms": end, "currents": currents}
+            changed = {name: new for (name, new), old in zip(given.items(), was, strict=True) if new != old}
+            recordings.correct_recording(session.study(), cell, Corrections(**changed, junction_mv=junction))
             st.rerun()
 
 

@@ -150,8 +150,8 @@ def _of_measurements(
     from analytics.clustering.scaling import MeasuredCells
 
     loaded = measurements.load_measurements(study, using)
-    names = (loaded.measures[column].to_numpy() for column in ("source", "measure"))
-    table = MeasuredCells(np.array(loaded.cells), *names, loaded.values)
+    sources, names = (loaded.measures[column].to_numpy() for column in ("source", "measure"))
+    table = MeasuredCells(np.array(loaded.cells), sources, names, loaded.values)
     missing = loaded.left_out
     if kept:
         table = table.keep(np.isin(table.cells, kept), slice(None))

@@ -1,6 +1,7 @@
 """Ghani and Yuste's pictures of clusters of measurements."""
 
 from itertools import combinations
+from typing import Any
 
 import altair as alt
 import polars as pl
@@ -61,7 +62,7 @@ def component_map(run: Run) -> Figure:
     cells, shown, caption = _points(run)
     titles = _components(run)
     second = alt.Y("pc2:Q", title=titles["pc2"]) if "pc2" in titles else alt.Y("cluster:O")
-    place = {"x": alt.X("pc1:Q", title=titles["pc1"], axis=alt.Axis(tickCount=8)), "y": second}
+    place: dict[str, Any] = {"x": alt.X("pc1:Q", title=titles["pc1"], axis=alt.Axis(tickCount=8)), "y": second}
     numbers = alt.Chart(shown.filter("is_exemplar")).mark_text(fontSize=11, fontWeight="bold", color="#111")
     chart = _marks(shown, 55).encode(**place) + numbers.encode(text="cluster:N", **place)
     return Figure("Cells on their first two principal components", chart.properties(height=440), cells, caption, True)

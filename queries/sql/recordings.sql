@@ -17,7 +17,7 @@ order by sweep;
 
 -- name: samples
 -- reads: recordings
-select sweep, voltage_mv, rate_hz, start_ms, end_ms, current_pa, holding_pa
+select sweep, samples, voltage_mv, rate_hz, start_ms, end_ms, current_pa, holding_pa
 from (select * from bulk.sweep_samples where cell = $cell and sweep = coalesce($sweep::integer, sweep))
 join sweeps using (cell, sweep)
 order by sweep;

@@ -4,6 +4,7 @@ import zipfile
 import efel
 import numpy as np
 import polars as pl
+import pyabf
 import pytest
 
 from analytics.physiology.sweep import Corrections
@@ -34,6 +35,11 @@ def test_spike_counts_match_the_reference(cli, imported, reference):
     expected = pl.read_csv(reference / "spike-counts.csv").rows()
     found = cli.sql(imported[0], "select file, sweep, current_pa, spikes from sweeps join recordings using (cell)")
     assert set(expected) <= set(found)
+
+
+def test_samples_are_stored_as_recorded(imported, real_data):
+    stored = np.concatenate([sweep.voltage_mv for sweep in load_sweeps(open_study(imported[0]), "PYR2")])
+    assert np.array_equal(stored, pyabf.ABF(real_data / "recordings" / "PYR2.abf").data[1])
 
 
 def test_one_cell_as_abf_and_as_nwb_gives_the_same_values(imported):

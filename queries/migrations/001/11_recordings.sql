@@ -53,6 +53,7 @@ create table spike_landmarks (
 create table bulk.sweep_samples (
     cell text not null, -- The cell.
     sweep integer not null, -- Its place in the file, from 0.
-    voltage_mv float[] not null, -- The voltage as recorded.
+    samples integer not null, -- The number of samples.
+    voltage_mv blob not null, -- The voltage as recorded: little-endian 32-bit floats, as one Zstandard frame.
     import_id text -- The import that it came from.
 );
