@@ -10,7 +10,6 @@ from petilla.panels import rounds
 
 study = session.study()
 started = rounds.panel_rounds(study)
-has_scheme = study.read("ratings.feature_names").height > 0
 
 st.title("Panel")
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -33,7 +32,6 @@ if st.session_state.pop("is_saved", False):
 
 progress, scheme, cells_tab, counting, another = st.tabs(
     ["Progress", "Scheme", "Cells", "What counts", "Another round"],
-    default="Progress" if started else "Cells" if has_scheme else "Scheme",
     key="tab",
     on_change="rerun",
     bind="query-params",

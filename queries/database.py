@@ -40,7 +40,8 @@ def _explained(error: Exception) -> str:
 
 def attach(path: Path, options: str) -> duckdb.DuckDBPyConnection:
     """A new DuckDB instance with `path` as its database `study`. `connect(path)` would reuse a replaced file."""
-    connection = duckdb.connect(config={"autoinstall_known_extensions": False})
+    # A checkpoint that merges row groups takes memory in proportion to the study, so it is told not to.
+    connection = duckdb.connect(config={"autoinstall_known_extensions": False, "max_vacuum_tasks": 0})
     try:
         connection.execute(f"set enable_progress_bar = false; attach {literal(path)} as study ({options}); use study")
     except duckdb.Error as error:

@@ -83,7 +83,7 @@ def to_test() -> Parameters:
 
 def to_type() -> Parameters:
     study = session.study()
-    others = prediction.neighbouring_studies(study)
+    others = {name: path for name, path in prediction.neighbouring_studies(study).items() if session.can_open(path)}
     if not others:
         nothing_yet(
             "Typing needs a second study, with labels, in the same folder. The command takes one from anywhere:",

@@ -46,7 +46,7 @@ def _progress(round_: Round) -> None:
 
 def show_progress(started: list[Round]) -> None:
     if not started:
-        nothing_yet("Once the panel is open, each rater's progress and the agreement so far show here.")
+        nothing_yet("No panel has been opened yet. Begin with Scheme, then Cells.")
     round_ = started[-1]
     if len(started) > 1:
         named = {title(started, each.round): each for each in started}

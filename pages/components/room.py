@@ -15,10 +15,8 @@ from petilla.panels.desk import Desk
 from petilla.panels.questions import LONGEST_COMMENT, Answer, text_categories
 from petilla.panels.room import current_room
 
-_HERE = Path(__file__)
-_form = st.components.v2.component(
-    "petilla_room", **{kind: _HERE.with_suffix(f".{kind}").read_text("utf-8") for kind in ("html", "css", "js")}
-)
+_HTML, _CSS, _JS = (Path(__file__).with_suffix(f".{kind}").read_text("utf-8") for kind in ("html", "css", "js"))
+_form = st.components.v2.component("petilla_room", html=_HTML, css=_CSS, js=_JS)
 _HEIGHT = 580
 
 
@@ -38,7 +36,7 @@ def _desk(rater: str | None) -> Desk | None:
     if room is None:
         return None
     if desk is None or (desk.room, desk.rater) != (room, rater):
-        token = desk and desk.showing and desk.showing.token
+        token = desk.showing.token if desk and desk.showing else None
         desk = st.session_state["desk"] = Desk(room, rater)
         desk.go_to(token)
     return desk

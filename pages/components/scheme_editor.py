@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 import streamlit as st
 
+from data.errors import InputError
 from data.schemes import BUILT_IN, Scheme, build_scheme, parse_scheme, read_scheme
 from pages.components import session
 from petilla.panels.schemes import change_scheme
@@ -13,17 +14,19 @@ from petilla.ratings import load_scheme
 
 Fields = dict[str, Any]
 
+_GONE = "a removed question"
 _CATEGORIES = {"name": pl.String, "definition": pl.String}
 
 
 def _question(**fields: Any) -> Fields:
     """A question as its widgets start. They are keyed by `key`, which a change of name or place leaves alone."""
     blank = {"name": "", "question": "", "categories": [], "ordered": False, "asked_if": {}, "comment_column": None}
-    return blank | fields | {"key": uuid.uuid4().hex}
+    return blank | fields | {"key": uuid.uuid4().hex, "opened_by": []}
 
 
 def _draft(scheme: Scheme | None) -> Fields:
-    fields = scheme.model_dump() if scheme else {"name": None, "not_asked": None, "features": [{"name": "type"}]}
+    blank = {"name": None, "not_asked": None, "features": [{"name": "type"}]}
+    fields: Fields = scheme.model_dump() if scheme else blank
     questions = [_question(**feature) for feature in fields["features"]]
     keys = {question["name"]: question["key"] for question in questions}
     for question in questions:
@@ -60,27 +63,26 @@ def _edit_question(start: Fields) -> Fields:
 
 def _edit_conditions(start: Fields, edited: dict[str, Fields]) -> dict[str, list[str]]:
     """A condition whose question or category has gone stays on show, so that saving is refused rather than loosened."""
-    key = f"asked if {start['key']}"
-    chosen = st.session_state.get(key, start.get("opened_by", []))
+    names = {other: question["name"] for other, question in edited.items()}
     answers = [
         (other, category["name"].strip())
         for other, question in edited.items()
         for category in question["categories"]
         if other != start["key"]
     ]
-    names = {other: question["name"] for other, question in edited.items()}
-    start["opened_by"] = st.multiselect(
+    options = {f"{names.get(on, _GONE)} is {name}": (on, name) for on, name in [*answers, *start["opened_by"]]}
+    chosen = st.multiselect(
         "Asked only if",
-        list(dict.fromkeys([*answers, *chosen])),
-        chosen,
-        format_func=lambda answer: f"{names.get(answer[0], 'a removed question')} is {answer[1]}",
-        key=key,
+        options,
+        [label for label, answer in options.items() if answer in start["opened_by"]],
+        key=f"asked if {start['key']} {hash(tuple(options))}",  # The browser keeps labels, which a renaming outdates.
         placeholder="Always asked",
         help="Of several answers to one question, any will do. Conditions on different questions must all hold.",
     )
+    start["opened_by"] = [options[label] for label in chosen]
     asked_if: dict[str, list[str]] = {}
     for other, category in start["opened_by"]:
-        asked_if.setdefault(names.get(other, "a removed question"), []).append(category)
+        asked_if.setdefault(names.get(other, _GONE), []).append(category)
     return asked_if
 
 
@@ -125,10 +127,15 @@ def edit_scheme() -> None:
         with box, st.container(horizontal=True, vertical_alignment="bottom"):
             edited[key]["asked_if"] = _edit_conditions(start, edited)
             st.button("Move up", key=f"up {key}", disabled=not place, on_click=_move_up, args=(questions, place))
-            st.button("Remove", key=f"remove {key}", disabled=len(questions) < 2, on_click=questions.pop, args=(place,))
+            st.button(
+                "Remove", key=f"remove {key}", disabled=len(questions) < 2, on_click=questions.remove, args=(start,)
+            )
 
     if is_saving:
         fields = draft | {"name": draft["name"] or "custom", "features": list(edited.values())}
         with outcome, session.refusals_shown():
+            for place, question in enumerate(edited.values(), 1):
+                if not (question["name"] and question["categories"]):
+                    raise InputError(f"Question {place} needs a short name, and at least one category.")
             change_scheme(study, build_scheme(fields, "This"))
             st.success("The scheme is saved.")

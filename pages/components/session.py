@@ -59,6 +59,11 @@ def can_create() -> bool:
     return can_edit() and visitor().scope == studies_folder()
 
 
+def can_open(path: Path) -> bool:
+    """Whether this user may learn anything of the study at `path`, even its name."""
+    return visitor().digest == visitors.OWNER or path in map(Path.resolve, visitors.studies_of(visitor()).values())
+
+
 def _choose_study(studies: dict[str, Path]) -> Path:
     names = list(studies)
     if visitor().role is Role.rater:

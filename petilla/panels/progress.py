@@ -33,7 +33,8 @@ def rater_progress(study: Study, round_: Round) -> pl.DataFrame:
 
 def agreement_so_far(study: Study, number: int) -> pl.DataFrame:
     """Per feature, among included raters, over the round's cells that have two answers or more."""
-    votes, rows = study.read("panels.votes", round=number), []
+    votes = study.read("panels.votes", round=number)
+    rows: list[tuple[object, ...]] = []
     for name in study.read("ratings.feature_names")["feature"]:
         given = votes.filter(pl.col("votes").sum().over("feature", "cell") >= 2, feature=name)
         if given.is_empty():

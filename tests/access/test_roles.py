@@ -15,11 +15,11 @@ from websockets.exceptions import ConnectionClosed
 from benchmarks.raters import Rater
 from petilla import ROOT
 from tests.browser import free_port, serving, settle, visit
-from tests.panels.studies import BASKET, open_panel, rate_all
+from tests.panels.studies import BASKET, MARTINOTTI, open_panel, rate_all
 
 expect.set_options(timeout=60_000)
 PAGES = [path.stem for path in (ROOT / "pages").glob("[a-z]*.py")]
-RATERS = ("Adelheid", "Bartholomew")
+RATERS = ("Adelheid", "Bartholomew", "Dagobert")
 
 
 @contextmanager
@@ -124,11 +124,22 @@ def test_a_viewer_browses_under_pseudonyms_and_changes_nothing(lab, page):
     page.get_by_role("button", name="Run").click()
     with page.expect_download() as download:
         page.get_by_text("CSV", exact=True).click()
-    assert re.fullmatch(r"rater\nR\d+\n", download.value.path().read_text())
+    assert re.fullmatch(r"rater\n(R\d+\n)+", download.value.path().read_text())
     page.get_by_role("tab", name="Schema").click()
     expect(page.get_by_text("One row per current answer")).to_be_visible()
     settle(page)
     assert received and not any(name.encode() in frame for name in RATERS for frame in received)
+    assert lab.study.read("study.last_write").item() == before
+
+
+def test_no_page_sends_a_viewer_a_raters_name_or_writes(lab):
+    rate_all(lab.study, "Dagobert", lambda showing: MARTINOTTI if showing.cell == "secret0" else BASKET)
+    lab.cli.table("agreement", lab.study.path, "--jobs", 1)
+    link, before = lab.link("guest", "viewer", lab.backend), lab.study.read("study.last_write").item()
+    for name in PAGES:
+        with Rater(link, name) as viewer:
+            assert b"Sign out" in viewer.received and b"petilla_room" not in viewer.received
+            assert not any(rater.encode() in viewer.received for rater in RATERS), name
     assert lab.study.read("study.last_write").item() == before
 
 

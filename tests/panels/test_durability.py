@@ -63,13 +63,16 @@ def test_a_checkpoint_that_finds_the_disk_full_loses_nothing(study):
             row = {"cell": "x", "file": "x", "content": os.urandom(2_000_000), "import_id": "x"}
             study.write(append("bulk.images", pl.DataFrame([row])))
 
-    add(18)  # DuckDB moves its log into the file at 16 MiB, so the file is now larger than the log will get.
+    add(13)
+    release_all()  # This moves the log into the file, which is now larger than the next log will get.
+    study.hold()
+    study.publish()
     with no_file_beyond(size := study.path.stat().st_size):
-        add(10)
+        add(10)  # At 16 MiB DuckDB tries that again.
         give(desk_of(study, "ann"), BASKET)
         assert study.path.stat().st_size == size and answers(study) == BASKET
     release_all()
-    assert open_study(study.path).read("images.cells").height == 4 + 28 and answers(study) == BASKET
+    assert open_study(study.path).read("images.cells").height == 4 + 23 and answers(study) == BASKET
 
 
 def test_a_backup_of_a_live_study_is_whole_and_of_one_moment(study, cli, tmp_path):

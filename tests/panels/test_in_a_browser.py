@@ -38,12 +38,14 @@ def test_a_whole_small_panel(tmp_path, browser, page, cli):
     with serving(study.path, "--shared") as server:
         page.goto(invite(study.path, ["head"], Role.organiser, server.url)["link"][0])
         visit(page, f"{server.url}/panel?tab=Scheme")
-        page.get_by_role("textbox", name="Question").nth(5).fill("Can you judge it?")
-        page.keyboard.press("Enter")
-        settle(page)
+        for box, text in (("Question", "Can you judge it?"), ("Short name", "clear")):
+            page.get_by_role("textbox", name=box).nth(5).fill(text)
+            page.keyboard.press("Enter")
+            settle(page)
         click(page, "Save the scheme")
         expect(page.get_by_text("The scheme is saved.")).to_be_visible()
         assert load_scheme(study).features[5].question == "Can you judge it?"
+        assert load_scheme(study).features[0].asked_if == {"clear": ["characterized"]}
         assert load_scheme(study).features[3].asked_if == {"F1": ["translaminar"], "F3": ["displaced"]}
 
         click(page, "Cells", "tab")
