@@ -8,6 +8,7 @@ import pyabf
 import pytest
 
 from analytics.physiology.sweep import Corrections
+from petilla import parallel
 from petilla.recordings import correct_recording, load_sweeps, measured, recordings
 from petilla.studies import open_study, revisions
 from tests.browser import serving, settle, visit
@@ -124,6 +125,13 @@ def test_a_zip_is_imported_under_aliases_and_a_bad_file_stops_nothing(cli, recor
     files = cli.table("import", "recordings", study, archive)
     assert files.select("cell", "status").rows() == [("000", "refused"), ("basket", "loaded")]
     assert cli.sql(study, "select cell from cells") == [("basket",)]
+
+
+def test_workers_measure_as_this_process_does(cli, recording, tmp_path, monkeypatch):
+    monkeypatch.setattr(parallel, "_WORTH_WORKERS_SECONDS", -1)
+    (tmp_path / "008.abf").write_bytes(recording.read_bytes())
+    cli.table("import", "recordings", tmp_path / "s.duckdb", tmp_path, "--jobs", 2)
+    assert values(tmp_path / "s.duckdb", "008") == values(tmp_path / "s.duckdb", "007")
 
 
 def test_an_import_with_nothing_usable_creates_no_study(cli, tmp_path):
