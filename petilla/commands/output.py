@@ -5,7 +5,6 @@ import sys
 import polars as pl
 
 from data.errors import InputError
-from data.errors import InputError
 from petilla import progress
 from petilla.commands.options import Format
 from petilla.spreadsheets import flattened, to_csv
@@ -41,16 +40,6 @@ def print_table(frame: pl.DataFrame, output_format: Format) -> None:
 
 def print_files(files: pl.DataFrame, output_format: Format) -> None:
     """What became of each file of an import. If none came in, that is a refusal."""
-    print_table(files, output_format)
-    refused = files.filter(status="refused")
-    if refused.height == files.height:
-        raise InputError(f"No file could be imported. {refused['file'][0]}: {refused['notes'][0]}")
-    if refused.height:
-        progress.note(f"Refused {refused.height:,} of {files.height:,} files. The table says why.")
-
-
-def print_files(files: pl.DataFrame, output_format: Format) -> None:
-    """Print what became of each file of an import. The command is refused if every file was."""
     print_table(files, output_format)
     refused = files.filter(status="refused")
     if refused.height == files.height:
