@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from petilla.commands.options import Format, FormatOption, Jobs, Seed, StudyPath, split
+from petilla.commands.options import Format, FormatOption, Jobs, Scheduler, Seed, StudyPath, split
 
 commands = typer.Typer()
 
@@ -26,6 +26,7 @@ def cluster(
     save_as: Annotated[str | None, typer.Option(help="Also save the clusters as this cell attribute.")] = None,
     seed: Seed = 0,
     jobs: Jobs = 0,
+    scheduler: Scheduler = None,
     output_format: FormatOption = Format.table,
 ) -> None:
     """Group cells by their ratings or their measurements, without using labels."""

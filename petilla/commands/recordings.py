@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from petilla.commands.options import Format, FormatOption, Jobs, StudyPath
+from petilla.commands.options import Format, FormatOption, Jobs, Scheduler, StudyPath
 
 imports = typer.Typer()
 
@@ -25,6 +25,7 @@ def recordings(
     channel: Annotated[int | None, typer.Option(help="The voltage channel or electrode, from 0.", min=0)] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Replace a cell's earlier recording.")] = False,
     jobs: Jobs = 0,
+    scheduler: Scheduler = None,
     output_format: FormatOption = Format.table,
 ) -> None:
     """Import and measure current-clamp steps, one file to a cell."""
