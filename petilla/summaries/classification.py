@@ -69,7 +69,7 @@ def finding(run: Run) -> str:
     each = [f"{row['target']} {row['accuracy']:.0%} (baseline {row['baseline']:.0%})" for row in rows]
     if rows[0]["accuracy_of_choosing"] is None:
         return (
-            f"{pipeline_name(rows[0]['model'], rows[0]['selection'])} is right on held-out cells in: {listed(each, 8)}."
+            f"{pipeline_name(rows[0]['model'], rows[0]['selection'])} has these held-out accuracies. {listed(each, 8)}."
         )
     return f"Best held-out accuracy of several pipelines, and so optimistic: {listed(each, 8)}."
 
