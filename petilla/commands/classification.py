@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from petilla.commands.options import Format, FormatOption, Jobs, Seed, StudyPath, split
+from petilla.commands.options import Format, FormatOption, Jobs, Scheduler, Seed, StudyPath, split
 
 if TYPE_CHECKING:
     from petilla.runs import Run
@@ -44,6 +44,7 @@ def classify(
     ] = None,
     seed: Seed = 0,
     jobs: Jobs = 0,
+    scheduler: Scheduler = None,
     output_format: FormatOption = Format.table,
 ) -> None:
     """Measure how well a label can be told from measurements, on cells that the model has not seen."""
@@ -86,6 +87,7 @@ def predict(
     ] = None,
     seed: Seed = 0,
     jobs: Jobs = 0,
+    scheduler: Scheduler = None,
     output_format: FormatOption = Format.table,
 ) -> None:
     """Type a study's cells with a model trained on another study."""
