@@ -11,6 +11,8 @@ KEY = ["cell", "rater", "feature", "round"]
 GIVES = "rater {rater} gives cell {cell} '{category}' for {feature}"
 
 _NO_ANSWER = {"na", "n/a", "#n/a", "nan", "null"}
+_FORMULA_ERRORS = ("#n/a", "#ref!", "#value!", "#div/0!", "#name?", "#num!", "#null!")
+_DOUBTFUL = _NO_ANSWER | {"?", "??", "-", "--", "–", "—", ".", "n.a.", "n.d.", "-99", "-999"}
 
 
 def _spellings(answers: pl.DataFrame) -> dict[str, list[str]]:
@@ -25,9 +27,20 @@ def _spellings(answers: pl.DataFrame) -> dict[str, list[str]]:
 
 
 def without_missing(answers: pl.DataFrame, missing: tuple[str, ...]) -> pl.DataFrame:
-    """`answers` with the values that the user calls missing made blank."""
-    is_missing = pl.col("category").str.to_lowercase().is_in([value.lower() for value in missing])
-    return answers.with_columns(category=pl.when(~is_missing).then("category")) if missing else answers
+    """`answers` with a spreadsheet's error values, and the values that the user calls missing, made blank."""
+    is_missing = pl.col("category").str.to_lowercase().is_in([*_FORMULA_ERRORS, *map(str.lower, missing)])
+    return answers.with_columns(category=pl.when(~is_missing).then("category"))
+
+
+def doubtful_categories(scheme: Scheme) -> list[str]:
+    """Inferred categories that people also write for no answer. Beside a plus, a minus is an answer."""
+    found = {
+        category: None
+        for feature in (() if scheme.name else scheme.features)
+        for category in feature.category_names
+        if category.lower() in _DOUBTFUL and "+" not in feature.category_names
+    }
+    return list(found)
 
 
 def infer_scheme(name: str, answers: pl.DataFrame, earlier: Scheme | None) -> Scheme:

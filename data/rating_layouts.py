@@ -5,18 +5,23 @@ from typing import NamedTuple
 import polars as pl
 
 from data.errors import InputError
+from data.rating_matrices import NO_RATER_HEADINGS, refuse_other_table
 from data.schemes import Scheme
 from data.spelling import heading_key, one_case, truth, whole_ids
 from data.tables import CELL_HEADINGS, Table, read_table, refuse
 
 _RATERS = ("rater", "annotator", "expert", "scorer", "judge", "observer", "coder", "reader", "reviewer", "worker")
-RATER_HEADINGS = tuple(f"{word}{suffix}" for word in _RATERS for suffix in ("", " id", " name"))
+_ON_FORMS = ("your name", "respondent", "rated by", "scored by", "grader", "evaluator", "assessor")
+RATER_HEADINGS = (*(f"{word}{suffix}" for word in _RATERS for suffix in ("", " id", " name")), *_ON_FORMS)
 _FEATURE_HEADINGS = ("feature", "question")
 _ANSWER_HEADINGS = ("value", "category", "answer", "rating", "label", "response", "score")
 _ROUND_HEADINGS = ("round", "reading")
 _COMMENT_HEADINGS = ("comment", "comments", "note", "notes", "remark", "remarks")
 _BOOKKEEPING = ("(first column)", "date", "time", "timestamp", "answered at", "email", "email address")
 _DEFAULT_FEATURE = "type"
+_TYPE_HEADINGS = ("type", "cell type", "neuron type", "class", "classification")
+_SOLE_RATER = "(rater)"
+MATRIX = "a cell-by-rater matrix"
 
 
 class Hints(NamedTuple):
@@ -49,6 +54,17 @@ def _only_feature(scheme: Scheme | None) -> str | None:
     return scheme.features[0].name if scheme and len(scheme.features) == 1 else None
 
 
+def _with_sole_rater(table: Table, hints: Hints) -> tuple[Table, Hints]:
+    """In one rater's own file, `hints.rater` names no column but the rater. Give that file its column of raters."""
+    if not hints.rater or table.find([hints.rater, *RATER_HEADINGS]):
+        return table, hints
+    keys = {table.id_column(hints.cell), table.find(_FEATURE_HEADINGS), table.find(_ROUND_HEADINGS)}
+    if not hints.rounds and table.frame.select(filter(None, keys)).is_duplicated().any():
+        return table, hints  # Several raters, then, under a heading that was mistyped.
+    frame = table.frame.with_columns(pl.lit(hints.rater).alias(_SOLE_RATER))
+    return table._replace(frame=frame), hints._replace(cell=table.id_column(hints.cell), rater=_SOLE_RATER)
+
+
 def _key_columns(table: Table, hints: Hints) -> tuple[str, str | None]:
     """The columns of cells and of raters. A matrix has none of raters."""
     rater = table.column(hints.rater) if hints.rater else table.find(RATER_HEADINGS)
@@ -78,6 +94,7 @@ def read_answers(name: str, content: bytes, scheme: Scheme | None, hints: Hints)
     table = read_table(name, content, expect=expect, sheet=hints.sheet)
     everything = table.frame.columns
     table = table._replace(frame=table.frame.drop(table.column(heading) for heading in hints.ignore))
+    table, hints = _with_sole_rater(table, hints)
     cell, rater = _key_columns(table, hints)
     refuse(name, table.total_row(cell))
     declared = {heading_key(feature.name) for feature in scheme.features} if scheme else set()
@@ -97,7 +114,7 @@ def read_answers(name: str, content: bytes, scheme: Scheme | None, hints: Hints)
         inclusion,
         counting,
         *texts.values(),
-        *(spare((word,)) for word in _BOOKKEEPING),
+        *(spare((word,)) for word in (*_BOOKKEEPING, *(() if rater else NO_RATER_HEADINGS))),
     }
     rest = [column for column in table.frame.columns if column not in taken]
     if not rest:
@@ -118,12 +135,20 @@ def read_answers(name: str, content: bytes, scheme: Scheme | None, hints: Hints)
             (table.frame[rater], feature, column, texts.get(feature) or lone) for column, feature in features.items()
         ]
     else:
-        if sum(heading_key(column) in declared for column in rest) > 1 or (question and len(rest) == 1):
-            raise InputError(f"{name}: name the column of raters with --rater. It has: {', '.join(everything)}.")
+        questions = declared | set(map(heading_key, (*_TYPE_HEADINGS, *_ANSWER_HEADINGS)))
+        asked = [column for column in rest if heading_key(column) in questions]
+        if asked or (question and len(rest) == 1):
+            raise InputError(
+                f"{name} does not say whose answers are in {', '.join(asked or rest)}. Name the column of raters with "
+                "--rater, or the rater if all are one person's. If the other columns are raters, leave this out with "
+                f"--ignore. Its columns are: {', '.join(everything[:60])}."
+            )
         feature = hints.feature or _only_feature(scheme) or (None if scheme else _DEFAULT_FEATURE)
         if not (question or feature):
             raise InputError(f"{name} reads as a cell-by-rater matrix. Say which feature it answers with --feature.")
-        layout = "a cell-by-rater matrix"
+        if not (scheme and scheme.name):
+            refuse_other_table(name, table.frame.select(rest))
+        layout = MATRIX
         blocks = [(column, table.frame[question] if question else str(feature), column, None) for column in rest]
 
     frame = pl.concat(

@@ -6,7 +6,8 @@ import polars as pl
 
 from data import rating_checks as checks
 from data.rating_checks import KEY
-from data.rating_layouts import Hints, read_answers
+from data.rating_layouts import MATRIX, Hints, read_answers
+from data.rating_matrices import refuse_turned
 from data.schemes import Scheme, build_scheme
 from data.tables import Problem, refuse, worded
 from petilla.imports.record import ImportRecord, Plan, resolve_cells, study_or_blank, summary
@@ -85,6 +86,11 @@ def plan_ratings(
         stored, stored_cells = study.read("ratings.every_answer"), study.read("cells.all")["cell"]
         stored_raters = study.read("ratings.raters")
 
+    if layout == MATRIX:
+        # Raters and cells may both be numbered, so numbers prove nothing.
+        is_unrelated = set(cells.values()).isdisjoint(stored_cells)
+        suspects = {cell for cell in stored_cells if not cell.isdigit()} if is_unrelated else set()
+        refuse_turned(name, answers["rater"].unique(maintain_order=True).to_list(), suspects)
     answers = checks.without_missing(answers, hints.missing)
     if scheme is None or scheme.name is None:
         scheme = checks.infer_scheme(name, answers, scheme)
@@ -134,11 +140,13 @@ def plan_ratings(
     if writes or not set(cells.values()) <= set(stored_cells):
         writes = [Call("ratings.expect_revision", revision=revision), record.register(cells), *writes]
 
+    doubtful = ", ".join(f"'{category}'" for category in checks.doubtful_categories(scheme))
     facts = summary(
         layout=layout,
         scheme=scheme.name or "inferred",
         cells=len(set(cells.values())),
         raters=len(raters),
+        rater_names=listed(raters),
         included_raters=wanted["is_included"].sum(),
         raters_not_included=listed(wanted.filter(~pl.col("is_included"))["rater"]),
         rounds=given["round"].n_unique(),
@@ -146,6 +154,8 @@ def plan_ratings(
         new_ratings=new.height,
         ratings_cleared=cleared.height or None,
         columns_not_read=listed(ignored),
+        check=doubtful
+        and f"Counted as answers: {doubtful}. To have them blank, import afresh and name them as missing.",
     )
     categories = [(f"categories of {feature.name}", listed(feature.category_names)) for feature in scheme.features]
     facts = pl.concat([facts, pl.DataFrame(categories, facts.schema, orient="row")])

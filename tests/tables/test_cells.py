@@ -29,7 +29,8 @@ def test_an_alias_joins_files_to_their_cell_in_any_order(cli, tmp_path, written,
     for index in order:
         cli.table("import", *imports[index])
     assert cli.sql(study, "select cell from cells order by cell") == [("1",), ("2",), ("3",)]
-    joined = "select cell, category, value from majority_labels join measurements using (cell) where measure = 'axon_total_length'"
+    joined = """select cell, category, value from majority_labels join measurements using (cell)
+        where measure = 'axon_total_length'"""
     assert cli.sql(study, joined) == [("1", "basket", 100)]
 
 

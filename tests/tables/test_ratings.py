@@ -32,7 +32,8 @@ def test_na_among_numbers_is_missing_and_numbers_sort_by_value(cli, study, writt
     cli.table("import", "ratings", study, written("r.csv", "cell,A,B\n1,10,NA\n2,2,2.0\n3,2,-99\n"), "--missing", "-99")
     assert cli.sql(
         study,
-        "select category, sum(votes) from vote_counts join categories using (feature, category) group by category, position order by position",
+        "select category, sum(votes) from vote_counts join categories using (feature, category) "
+        "group by category, position order by position",
     ) == [("2", 3), ("10", 1)]
 
 
@@ -139,7 +140,8 @@ def test_repeated_readings_become_rounds_on_request(cli, study, real_data):
 def test_the_gardener_majorities_are_the_papers(cli, gardener_ratings):
     sizes = "select (select count(*) from cells), count(*), count(*) filter (where is_included) from raters"
     assert cli.sql(gardener_ratings, sizes) == [(320, 50, 42)]
-    named = "select category, count(*) from majority_labels join cell_aliases using (cell) where feature = 'F5' group by all"
+    named = """select category, count(*) from majority_labels join cell_aliases using (cell)
+        where feature = 'F5' group by all"""
     assert dict(cli.sql(gardener_ratings, named)) == {
         "common type": 77,
         "common basket": 68,
@@ -149,3 +151,54 @@ def test_the_gardener_majorities_are_the_papers(cli, gardener_ratings):
         "neurogliaform": 4,
         "chandelier": 3,
     }
+
+
+def test_a_matrix_does_not_take_attributes_or_a_consensus_for_raters(cli, study, written):
+    matrix = written("m.csv", "cell,Layer,Anna,Bob,Consensus\na,2,1,2,2\nb,3,3,3,3\nc,2,1,1,1\n")
+    facts = dict(cli.table("import", "ratings", study, matrix).rows())
+    assert (facts["rater names"], facts["columns not read"]) == ("Anna, Bob", "Layer, Consensus")
+    assert cli.sql(study, "select count(*) from ratings") == [(6,)]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("cell,Strain,Anna,Bob\na,B6,pv,pv\nb,B6,sst,pv\nc,B6,vip,vip\n", "Strain: b6"),
+        (
+            "cell,A type,A axon,B type,B axon\na,pv,up,pv,up\nb,sst,up,pv,down\nc,pv,up,pv,up\n",
+            "A axon, B axon: down, up",
+        ),
+        ("cell,pv,sst,vip\na,5,1,0\nb,,6,\nc,2,2,2\nd,1,1,4\n", "count the votes"),
+        ("Name,Cell 1,Cell 2\nAnna,pv,sst\nBob,pv,pv\n", "Transpose"),
+        ("cell,Cell type\na,pv\nb,sst\n", "whose answers"),
+        ("cell,type,Anna,Bob\na,pv,pv,sst\n", "whose answers are in type"),
+    ],
+    ids=["an attribute", "two questions", "vote counts", "a row per rater", "one rater's file", "the lab's label"],
+)
+def test_other_tables_are_not_misread_as_a_matrix(cli, study, written, content, message):
+    assert message in cli.refusal("import", "ratings", study, written("m.csv", content))
+
+
+def test_a_matrix_with_the_studys_cells_as_headings_is_refused(cli, study, written):
+    cli.table("import", "cells", study, written("c.csv", "cell,layer\nn7,2\nn8,3\n"))
+    assert "Transpose" in cli.refusal("import", "ratings", study, written("m.csv", ",n7,n8\nAnna,pv,sst\nBob,pv,pv\n"))
+
+
+def test_raters_who_always_disagree_are_still_a_matrix(cli, study, written):
+    cli.table("import", "ratings", study, written("m.csv", "cell,A,B\n1,x,y\n2,x,y\n3,x,y\n"))
+    assert cli.sql(study, "select count(*) from ratings") == [(6,)]
+
+
+def test_a_file_per_rater_takes_the_raters_name(cli, study, written):
+    cli.table("import", "ratings", study, written("a.csv", "cell,type\n007,None\n8,NA\n"), "--rater", "A")
+    cli.table("import", "ratings", study, written("b.csv", "tracing,type\n007,basket\n8,\n"), "--rater", "B")
+    assert cli.sql(study, ALL) == ANSWERS
+    several = written("c.csv", "cell,who,type\n1,A,pv\n1,B,pv\n")
+    assert "no column 'woh'" in cli.refusal("import", "ratings", study, several, "--rater", "woh")
+
+
+def test_formula_errors_are_blank_and_doubtful_answers_are_pointed_out(cli, study, written):
+    rows = "Your name,cell,type,PV\nA,1,basket,+\nB,1,#N/A,-\nC,1,?,#REF!\n"
+    facts = dict(cli.table("import", "ratings", study, written("r.csv", rows)).rows())
+    assert [row[3] for row in cli.sql(study, ALL)] == ["+", "basket", "-", "?"]
+    assert facts["check"].startswith("Counted as answers: '?'.")
