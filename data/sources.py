@@ -1,5 +1,6 @@
 """Files, folders and ZIPs as one stream of named files, one at a time and with nothing unpacked to disk."""
 
+import hashlib
 import os
 import zipfile
 import zlib
@@ -17,12 +18,16 @@ _UNREADABLE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, 
 
 
 class SourceFile(NamedTuple):
-    """A file's name as shown to the user, the folder that holds it, and its bytes, or else why it has none."""
+    """A file's name as shown to the user, the folder that holds it, and its bytes, or else why it has none.
+
+    `origin` is the same whenever a file is read from the same place, and does not give that place away.
+    """
 
     name: str
     folder: str
     content: bytes = b""
     problem: str | None = None
+    origin: str = ""
 
     @property
     def suffix(self) -> str:
@@ -46,6 +51,7 @@ class Sources:
 
     `len` is known at once, and iterating reads them. A file that cannot be read, or is past a limit, is yielded with
     its `problem`, so that it need not stop the rest. A path that does not exist, or no file at all, is an InputError.
+    `passed_over` names the files of other kinds in folders and ZIPs.
     """
 
     def __init__(
@@ -53,6 +59,7 @@ class Sources:
     ) -> None:
         self._suffixes = tuple(suffixes)
         self._max_file_bytes = max_file_bytes
+        self.passed_over: list[str] = []
         given = [Path(path) for path in paths]
         if missing := [str(path) for path in given if not path.exists()]:
             raise InputError(f"There is no file or folder {', '.join(missing)}.")
@@ -83,12 +90,19 @@ class Sources:
         for folder, subfolders, names in os.walk(path):
             subfolders[:] = sorted(name for name in subfolders if not _is_litter(name))
             for name in sorted(names):
-                if not _is_litter(name) and name.lower().endswith((*self._suffixes, ".zip")):
-                    file = Path(folder, name)
-                    yield from self._list_file(file, file.relative_to(path).as_posix())
+                file = Path(folder, name)
+                if self._is_wanted(inside := PurePosixPath(file.relative_to(path))):
+                    yield from self._list_file(file, str(inside))
+
+    def _is_wanted(self, name: PurePosixPath) -> bool:
+        if any(map(_is_litter, name.parts)):
+            return False
+        if not (is_wanted := name.name.lower().endswith((*self._suffixes, ".zip"))):
+            self.passed_over.append(_printable(str(name)))
+        return is_wanted
 
     def _list_file(self, path: Path, name: str) -> Iterator[_Entry]:
-        file = SourceFile(_printable(name), _printable(path.absolute().parent.name))
+        file = SourceFile(_printable(name), _printable(path.absolute().parent.name), origin=_origin(path))
         try:
             if not path.is_file():
                 yield _Entry(file._replace(problem="not a regular file, or a link to a file that is gone"), path)
@@ -105,7 +119,7 @@ class Sources:
         members = {
             name: info
             for name, info in sorted(members.items())
-            if info.filename.lower().endswith((*self._suffixes, ".zip")) and not any(map(_is_litter, name.parts))
+            if not info.filename.endswith(("/", "\\")) and self._is_wanted(name)
         }
         if (unpacked := sum(info.file_size for info in members.values())) > MAX_UNPACKED_BYTES:
             raise InputError(
@@ -113,7 +127,7 @@ class Sources:
                 "Split it, or unpack it and import the folder."
             )
         for name, info in members.items():
-            file = SourceFile(str(name), name.parent.name or _printable(path.stem))
+            file = SourceFile(str(name), name.parent.name or _printable(path.stem), origin=_origin(path, name))
             yield _Entry(file._replace(problem=self._objection(file, info.file_size)), path, info.filename)
 
     def _objection(self, file: SourceFile, size: int) -> str | None:
@@ -139,6 +153,10 @@ def _read(entry: _Entry, archive: zipfile.ZipFile | None) -> SourceFile:
             return entry.file._replace(content=member.read(info.file_size + 1))  # bounded, should the size be false
     except _UNREADABLE as error:
         return entry.file._replace(problem=_describe(error))
+
+
+def _origin(path: Path, member: object = "") -> str:
+    return hashlib.sha256(os.fsencode(f"{path.resolve()}/{member}")).hexdigest()[:16]
 
 
 def _describe(error: Exception) -> str:

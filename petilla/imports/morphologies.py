@@ -19,9 +19,9 @@ from data.errors import InputError
 from data.morphology.formats import SUFFIXES, read_tracing
 from data.morphology.tracing import Tracing
 from data.sources import SourceFile, Sources
-from petilla import measuring
+from petilla import measuring, progress
 from petilla.imports.record import ImportRecord, resolve_cells, study_or_blank
-from petilla.names import listed
+from petilla.names import counted, listed
 from petilla.parallel import map_tasks
 from petilla.studies import open_study
 from petilla.tracings import flag_duplicates
@@ -88,7 +88,7 @@ class _Import:
             is_known = old is not None and old["sha256"] == sha256
             if not cell:
                 file = file.refused("the file has no name for the cell to take. Rename it.")
-            elif old and not (is_known or source.problem or self.may_replace or _is_new_version(source, old)):
+            elif old and not (is_known or source.problem or self.may_replace or source.origin == old["origin"]):
                 file = file.refused(
                     f"the cell already has another reconstruction, from {_path(old['folder'], old['file'])}. "
                     "Rename this file, or import it with --replace."
@@ -112,16 +112,13 @@ def _path(folder: str, name: str) -> str:
     return f"{folder}/{PurePosixPath(name).name}"
 
 
-def _is_new_version(source: SourceFile, old: dict[str, Any]) -> bool:
-    return _path(source.folder, source.name) == _path(old["folder"], old["file"])
-
-
 def _additions(files: Sequence[tuple[_File, _Read]], import_id: str) -> list[Call]:
     rows, points, contours = [], [], []
     for number, (file, (tracing, prints, _)) in enumerate(files, 1):
         rows.append(
             {"cell": file.cell, "tracing": number, "file": file.source.name, "folder": file.source.folder}
-            | {"sha256": file.sha256, "status": "repaired" if tracing.repairs else "loaded"}
+            | {"origin": file.source.origin, "sha256": file.sha256}
+            | {"status": "repaired" if tracing.repairs else "loaded"}
             | {"notes": "; ".join(tracing.repairs + tracing.notes), "points": len(tracing.parent)}
             | {"fingerprint": prints.tolist(), "measured_as": measuring.measured_as(file.place)}
             | asdict(file.transform)
@@ -153,6 +150,8 @@ def import_morphologies(
     """
     Transform(**changes)
     sources = Sources(paths, SUFFIXES)
+    if others := sources.passed_over:
+        progress.note(f"Passed over {counted(len(others), 'file')} not named SWC, ASC or H5: {listed(others, 3)}.")
     record = ImportRecord("morphologies", listed((given.name for given in paths), 3), is_simulated=is_simulated)
     with study_or_blank(path) as before:
         state = _Import(before, sources, changes, may_replace)

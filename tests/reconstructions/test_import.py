@@ -186,3 +186,17 @@ def test_copies_within_and_across_studies(put, load, grow, as_swc, cli, study, t
 def test_the_gardener_study_has_104_reconstructions_and_one_pair_of_copies(gardener, cli):
     counts = "select (select count(*) from cells), count(*), count(copy_group) from reconstructions"
     assert cli.sql(gardener, counts) == [(320, 104, 2)]
+
+
+def test_a_namesake_in_a_folder_of_the_same_name_replaces_nothing(put, load, value, small_swc):
+    load(put("mouse 1/swc/x.swc", small_swc))
+    other = put("mouse 2/swc/x.swc", small_swc.replace("-205", "-305"))
+    assert load(other, put("y.swc", small_swc))["status"].to_list() == ["refused", "loaded"]
+    assert value("x", "axon_total_length") == 200
+
+
+def test_files_of_other_kinds_are_not_passed_over_in_silence(put, small_swc, cli, study):
+    put("all/.DS_Store", "")
+    put("all/b.DAT", "")
+    outcome = cli("import", "morphologies", study, put("all/a.swc", small_swc).parent, "--jobs", 1)
+    assert "Passed over 1 file not named SWC, ASC or H5: b.DAT." in outcome.messages

@@ -4,6 +4,7 @@ create table reconstructions (
     tracing bigint not null, -- The key of its points and contours.
     file text not null, -- The file's name, from the folder or ZIP that was imported.
     folder text not null, -- The name of the folder that held the file.
+    origin text not null, -- A hash of the file's full path, which tells an edited file from a namesake.
     sha256 text not null, -- The hash of the file's bytes.
     status text not null, -- loaded, or repaired.
     notes text not null, -- What was repaired, and what is unusual about the file.
