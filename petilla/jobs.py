@@ -32,7 +32,7 @@ class Job:
                 stdout=output,
                 stderr=messages,
                 env=os.environ | {progress.FILE_VARIABLE: str(self._folder / "progress"), "PYTHONUTF8": "1"},
-                start_new_session=True,
+                process_group=0,  # Linux would give a new session an equal share, whatever its priority.
             )
         # Raters' clicks come before analyses.
         with suppress(ProcessLookupError):
