@@ -14,6 +14,7 @@ from analytics.networks.network import Network
 from analytics.networks.variables import Variables
 
 BIF_KEYWORDS = ("network", "variable", "probability", "property", "type", "discrete", "default", "table")
+SIGNS = {"+": "_plus", "-": "_minus", "−": "_minus", "<": "under_", ">": "over_"}
 
 
 def to_bif(network: Network, variables: Variables) -> str:
@@ -58,10 +59,19 @@ def identifiers(names: Sequence[str]) -> list[str]:
     taken: list[str] = []
     for name in names:
         unaccented = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-        plain = re.sub(r"[^A-Za-z0-9]", "_", unaccented)
+        plain = re.sub(r"[^A-Za-z0-9]", _spelled_out, unaccented)
         if not plain[:1].isalpha() or plain in BIF_KEYWORDS:
             plain = f"x_{plain}"
         while plain.lower() in map(str.lower, taken):
             plain += "_"
         taken.append(plain)
     return taken
+
+
+def _spelled_out(found: re.Match[str]) -> str:
+    """What stands for a character, so that PV+ and PV-, or α and β, can still be told apart."""
+    character = found[0]
+    if character.isalnum():
+        return f"_{unicodedata.name(character, 'letter').replace('-', ' ').split()[-1].lower()}"
+    is_hyphen = character == "-" and found.start() > 0 and found.string[found.end() : found.end() + 1].isalnum()
+    return "_" if is_hyphen else SIGNS.get(character, "_")

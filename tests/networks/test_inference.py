@@ -108,3 +108,10 @@ def test_exports_keep_the_distribution_under_awkward_names(tmp_path):
         assert set(node.findtext("parents", "").split()) <= set(declared)
         declared.append(node.get("id"))
     assert xdsl == to_xdsl(network, variables)
+
+
+def test_exported_names_keep_what_tells_them_apart():
+    from analytics.networks.export import identifiers
+
+    names = ["PV+", "PV-", "<5", ">5", "type α", "horse-tail", "-1"]
+    assert identifiers(names) == ["PV_plus", "PV_minus", "under_5", "over_5", "type__alpha", "horse_tail", "x__minus1"]
