@@ -1,6 +1,6 @@
 """A study's ratings feature by feature, as they are or under a what-if."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -43,24 +43,39 @@ def cells_where(study: Study, name: str, values: Sequence[str]) -> pl.Series:
     name = match(name, study.read("cells.attribute_names")["name"], "attribute")
     given = study.read("cells.attribute", name=name)
     known = given["value"].unique().sort()
-    return given.filter(pl.col("value").is_in([match(value, known, f"value of {name}") for value in values]))["cell"]
+    wanted = [match(value, known, f"value of {name}") for value in _rejoined(values, known)]
+    return given.filter(pl.col("value").is_in(wanted))["cell"]
 
 
 def under(study: Study, polls: Sequence[Poll], scenario: Scenario) -> list[Poll]:
     """The polls as they would be. A merge applies to each feature that has all of its categories."""
-    for group in scenario.merges:
+    categories = [category for poll in polls for category in poll.categories]
+    merges = [_rejoined(group, categories) for group in scenario.merges]
+    for group in merges:
         if not any(_has_all(poll, group) for poll in polls):
             known = "; ".join(f"{poll.feature}: {listed(poll.categories)}" for poll in polls)
             raise AnalysisError(f"No feature has all of the categories {listed(group)}. Choose from {known}.")
-    without = [match(rater, polls[0].raters, "included rater") for rater in scenario.without]
+    without = [
+        match(rater, polls[0].raters, "included rater") for rater in _rejoined(scenario.without, polls[0].raters)
+    ]
     changed = [
-        poll.merged(group for group in scenario.merges if _has_all(poll, group)).without_raters(without)
-        for poll in polls
+        poll.merged(group for group in merges if _has_all(poll, group)).without_raters(without) for poll in polls
     ]
     for name, values in scenario.where:
         cells = cells_where(study, name, values)
         changed = [poll.only_cells(cells) for poll in changed]
     return changed
+
+
+def _rejoined(pieces: Sequence[str], known: Iterable[str]) -> tuple[str, ...]:
+    """`pieces`, with a known name such as 'Cajal, S.' whole again where a command's list was cut at its comma."""
+    names, every = list(pieces), set(known)
+    for name in sorted((name for name in every if "," in name), key=lambda name: (-len(name), name)):
+        parts = [part.strip() for part in name.split(",")]
+        for start in range(len(names)):
+            if names[start : start + len(parts)] == parts and not every.issuperset(parts):
+                names[start : start + len(parts)] = [name]
+    return tuple(names)
 
 
 def _has_all(poll: Poll, categories: Sequence[str]) -> bool:

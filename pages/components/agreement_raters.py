@@ -15,6 +15,7 @@ from petilla.charts.figure import Figure
 from petilla.names import listed
 from petilla.runs import Run
 from petilla.summaries.agreement import extremes, part
+from petilla.summaries.consensus import ties
 from queries.study import Study
 
 
@@ -23,9 +24,8 @@ def _left_out(run: Run, feature: str, profiles: pl.DataFrame) -> None:
         st.info("No rater can be left out: too few cells or categories would remain.", icon=":material/info:")
         return
     outliers = profiles.filter("is_outlier")["rater"]
-    finding(
-        f"Raters who stand apart on {feature}: {listed(outliers)}." if len(outliers) else "No rater stands apart here."
-    )
+    who = f"raters {listed(outliers)} stand" if len(outliers) > 1 else f"rater {listed(outliers)} stands"
+    finding(f"On {feature}, {who if len(outliers) else 'no rater stands'} apart.")
     left, right = st.columns(2, gap="large")
     with left:
         show_figure(kept(charts.left_out, run, feature))
@@ -64,7 +64,13 @@ def pairs(run: Run, feature: str) -> None:
         )
         if len(categories) > 2:
             category = st.selectbox(
-                "Category against the rest", categories, key="category", bind="query-params", width=240
+                "One category against the rest",
+                categories,
+                None,
+                placeholder="All categories at once",
+                key="category",
+                bind="query-params",
+                width=240,
             )
     figures = session.cached(_pair_figures, run, feature, category, index)
     if not figures:
@@ -75,7 +81,7 @@ def pairs(run: Run, feature: str) -> None:
         show_figure(figures[0])
     with right:
         show_figure(figures[1])
-        if category:
+        if len(categories) > 2:
             show_figure(kept(charts.pair_boxes, run, feature, index))
 
 
@@ -91,7 +97,7 @@ def consensus(_: Run, feature: str) -> None:
     departures = labels.filter("is_departure")
     finding(
         f"Weighing each rater by their record (Dawid and Skene), the consensus departs from the majority on "
-        f"{departures.height:,} of {labels.height:,} cells."
+        f"{departures.height:,} of {labels.height:,} cells. {ties(departures)}".strip()
     )
     show_figure(kept(against_majority, run, feature))
     choices = {"Departures": departures, "All cells": labels, "All probabilities": None}

@@ -12,6 +12,7 @@ from petilla.summaries.agreement import part
 
 APART = PALETTE[5]
 MOST_RATERS = 60
+MOST_NUMBERED = 10
 BINS = 40
 INDICES = {"cohen_kappa": "Cohen's kappa", "paba_kappa": "PABA kappa", "kappa_over_max": "Kappa over its maximum"}
 
@@ -116,6 +117,10 @@ def pair_map(rows: pl.DataFrame, index: str) -> Figure:
     )
     tiles = base.mark_rect().encode(color=alt.Color(f"{index}:Q", scale=scale, title=None).legend(orient="top"))
     chart = (undefined + tiles).properties(height=min(600, 160 + 40 * len(order)))
+    if len(order) <= MOST_NUMBERED:
+        ink = alt.condition(f"abs(datum.{index}) > 0.7", alt.value("white"), alt.value("#222"))
+        numbers = base.mark_text().encode(text=alt.Text(f"{index}:Q", format=".2f"), color=ink)
+        chart += numbers.transform_filter(f"isValid(datum.{index})")
     caption = f"Raters who agree are placed together. Grey is undefined. {_cut(overlap.height)}"
     return Figure(f"{INDICES[index]} for each pair of raters", chart, rows, caption)
 

@@ -1,5 +1,6 @@
 """An agreement run in words and pictures."""
 
+import math
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 COLUMNS = ("feature", "category", "statistic", "value", "low", "high", "p_value")
 MOST_FIGURED = 3
+_SAME = 1e-9
 
 
 def table(run: Run) -> pl.DataFrame:
@@ -42,6 +44,8 @@ def finding(run: Run) -> str:
     worst, best = known[0], known[-1]
     if len(known) == 1:
         opening = f"On {best['feature']}, Fleiss' pi is {with_interval(best)}."
+    elif math.isclose(worst["value"], best["value"], abs_tol=_SAME):
+        opening = f"Fleiss' pi is {best['value']:.2f} on each of {listed(row['feature'] for row in known)}."
     else:
         opening = (
             f"The panel agrees most on {best['feature']} (Fleiss' pi {with_interval(best)}) "
@@ -63,7 +67,7 @@ def scope(run: Run, feature: str) -> str:
 
 def terms_finding(run: Run, feature: str) -> str:
     ranked = part(run, "coefficients", feature).filter(statistic="pi_one_vs_rest").drop_nulls("value").sort("value")
-    if ranked.height < 3:
+    if ranked.height < 3 or math.isclose(ranked["value"][0], ranked["value"][-1], abs_tol=_SAME):
         return ""
     worst, best = (
         f"“{row['category']}” ({row['value']:.2f}{'' if row['is_reliable'] else ', on few cells'})"

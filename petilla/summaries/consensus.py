@@ -29,8 +29,15 @@ def finding(run: Run) -> str:
     where = f"most on {feature}:" if departures.height > 1 else "on"
     return (
         f"Weighing each rater by their record, the consensus departs from the majority {where} "
-        f"{departed:,} of {counted(cells, 'cell')}."
-    )
+        f"{departed:,} of {counted(cells, 'cell')}. "
+        + ties(run.table("consensus_labels").filter("is_departure", feature=feature))
+    ).strip()
+
+
+def ties(departures: pl.DataFrame) -> str:
+    """How many departures merely settle a tied vote another way than the scheme's order does."""
+    tied = int((departures["votes"] == departures["majority_votes"]).sum())
+    return f"On {tied:,} of those, it only breaks a tie." if tied else ""
 
 
 def methods(run: Run) -> str:

@@ -44,7 +44,7 @@ order by rowid;
 -- name: pairs
 select rater_a, rater_b, cells, cohen_kappa, paba_kappa, kappa_over_max, note
 from agreement_pairs
-where run = $run and feature = $feature and (category is null or category = $category)
+where run = $run and feature = $feature and category is not distinct from $category
 order by rowid;
 
 -- name: pair_quartiles
@@ -57,7 +57,7 @@ select
     median(value) as median,
     quantile_cont(value, 0.75) as upper,
     max(value) as highest
-from (select * from agreement_pairs where run = $run and feature = $feature)
+from (select * from agreement_pairs where run = $run and feature = $feature and category is not null)
 unpivot (value for statistic in (cohen_kappa, paba_kappa, kappa_over_max))
 group by category, statistic
 order by category, statistic;

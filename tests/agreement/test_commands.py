@@ -47,7 +47,7 @@ def test_gardener_merges(cli, gardener_ratings, reference):
 def test_gardener_pairs(cli, gardener_ratings, reference):
     expected = pl.read_csv(reference / "gardener-rater-pairs.csv").cast({"rater_a": pl.String, "rater_b": pl.String})
     found = cli.table("agreement", gardener_ratings, "--table", "pairs")
-    assert found.height == 861 * 14 + 820 * 3  # One rater was never asked F4.
+    assert found.height == 861 * 15 + 820 * 4  # One rater was never asked F4.
     expect(found, expected, ["rater_a", "rater_b", "feature", "category"])
 
 
@@ -177,3 +177,24 @@ def test_raters_who_share_no_cell(cli, study_of):
     assert "No cell has two or more ratings" in cli("agreement", study).messages
     assert cli.table("agreement", study)["value"].is_null().all()
     assert "No cell has two or more ratings" in cli.refusal("consensus", study)
+
+
+def test_a_what_if_takes_names_that_hold_commas(cli, study_of):
+    study = study_of('cell,A,B,"Cajal, S."\n1,x,"big, round",y\n2,y,y,x\n3,x,x,y\n')
+    found = cli.table("agreement", study, "--without", "Cajal, S.", "--merge", "big, round,x")
+    assert found.filter(statistic="fleiss_pi")["value"].to_list() == pytest.approx([1, 1, 1])
+
+
+def test_findings_rank_no_equals_and_tell_ties_from_departures(study_of):
+    from petilla import runs
+    from petilla.analyses.agreement import parameters
+    from petilla.studies import open_study
+    from petilla.summaries import agreement, consensus
+
+    rows = [f"{rater},{cell},{cell},{cell}" for rater in "AB" for cell in "xyz"]
+    study = open_study(study_of("\n".join(["rater,cell,soma,axon", *rows])))
+    said = agreement.finding(runs.ensure(study, "agreement", parameters(), seed=0, jobs=1))
+    assert said.startswith("Fleiss' pi is 1.00 on each of soma, axon.")
+    assert "most alike" not in said
+    departures = pl.DataFrame({"votes": [1, 1, 2], "majority_votes": [1, 2, 2]})
+    assert consensus.ties(departures) == "On 2 of those, it only breaks a tie."

@@ -9,7 +9,7 @@ TABS = {
     "Coefficients": "10,000 random experiments",
     "Merges": "What the search proposes",
     "Raters": "12,383 sets of raters",
-    "Pairs": "Defined for 860 of 861 pairs",
+    "Pairs": "Defined for 861 of 861 pairs",
     "Consensus": "departs from the majority on",
     "Planning": "cells would give pi to within",
     "What if": "0.288",

@@ -57,15 +57,17 @@ def test_a_guesser_is_named_and_nobody_else(rng, raters):
 def test_pair_kappas_are_those_of_statsmodels(rng):
     codes = simulated_codes(rng, 80, 4, [0.5, 0.3, 0.2], 0.6, missing=0.2)
     table = pairs.pair_table(from_codes(codes, 3))
-    assert table.height == 6 * 3
+    assert table.height == 6 * 4
     for row in table.iter_rows(named=True):
         both = codes[:, [int(row["rater_a"]), int(row["rater_b"])]]
-        chosen = both[(both >= 0).all(axis=1)] == "abc".index(row["category"])
-        peer = cohens_kappa(cross_count(*chosen.T.astype(int), (2, 2)))
+        chosen, size = both[(both >= 0).all(axis=1)], 3
+        if row["category"]:
+            chosen, size = chosen == "abc".index(row["category"]), 2
+        peer = cohens_kappa(cross_count(*chosen.T.astype(int), (size, size)))
         assert row["cells"] == len(chosen)
         assert row["cohen_kappa"] == pytest.approx(peer.kappa)
         assert row["kappa_over_max"] == pytest.approx(peer.kappa / peer.kappa_max)
-        assert row["paba_kappa"] == pytest.approx(2 * (chosen[:, 0] == chosen[:, 1]).mean() - 1)
+        assert row["paba_kappa"] == pytest.approx((size * (chosen[:, 0] == chosen[:, 1]).mean() - 1) / (size - 1))
 
 
 def test_an_undefined_kappa_says_why():

@@ -69,7 +69,7 @@ create table agreement_raters (
 create table agreement_pairs (
     run integer not null, -- The run.
     feature text not null, -- The question.
-    category text, -- The answer set against all others, or null for a feature with two.
+    category text, -- The answer set against all others, or null for the whole feature.
     rater_a text not null, -- One rater.
     rater_b text not null, -- The other.
     cells integer not null, -- Cells for which both answered.
