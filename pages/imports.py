@@ -10,7 +10,7 @@ from pages.components.text import plain
 from petilla import jobs
 from petilla.errors import REFUSALS
 from petilla.imports.uploads import Upload
-from petilla.names import counted
+from petilla.names import counted, listed
 
 state, study = st.session_state, session.study()
 
@@ -47,8 +47,12 @@ def _import(upload: Upload, planners: list[tuple[TableKind, str, Planner]], comm
 
 
 def _preview(upload: Upload) -> None:
-    for name, problem in upload.problems[:20]:
-        st.warning(plain(f"{name} is left out: {problem}"), icon=":material/warning:")
+    if upload.is_export:
+        st.info("This is an export, which becomes a study of its own: New study, then Start from an export.")
+        return
+    for problem in dict.fromkeys(problem for _, problem in upload.problems):
+        names = listed((name for name, other in upload.problems if other == problem), 5)
+        st.warning(plain(f"Left out {names}: {problem.rstrip('.')}."), icon=":material/warning:")
     if not (upload.tables or upload.groups):
         st.info("There is nothing here that Petilla can import.", icon=":material/info:")
         return
@@ -93,8 +97,10 @@ def _history() -> None:
         st.subheader("Earlier imports")
     for row in imports.head(50).iter_rows(named=True):
         with st.container(horizontal=True, vertical_alignment="center"):
-            what = "{file}: {kind}, {0}, {imported_at:%Y-%m-%d %H:%M} UTC".format(counted(row["cells"], "cell"), **row)
-            st.markdown(plain(what), width="stretch")
+            kind = f"{NOUNS[row['kind']]}s" if row["kind"] in NOUNS else row["kind"]
+            what = f"Uploaded {kind}" if row["file"] == row["kind"] else f"{row['file']}: {kind}"
+            when = f"{row['imported_at']:%Y-%m-%d %H:%M} UTC"
+            st.markdown(plain(f"{what}, {counted(row['cells'], 'cell')}, {when}"), width="stretch")
             with st.popover("Undo", icon=":material/undo:"):
                 st.markdown("This removes what the import added. Results that used it become out of date.")
                 if st.button("Undo this import", key=f"undo {row['import_id']}", type="primary"):

@@ -1,6 +1,8 @@
 """A study as a folder of tidy tables, and a study made again from such a folder."""
 
 import re
+import zipfile
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,6 +11,7 @@ import polars as pl
 
 from data.errors import InputError
 from data.schemes import read_scheme, to_toml
+from data.sources import MAX_UNPACKED_BYTES, MB
 from data.tables import SIMULATED
 from petilla import __version__, progress
 from petilla.imports.cells import plan_cells
@@ -18,6 +21,7 @@ from petilla.measurements import default_sources, load_measurements
 from petilla.ratings import load_scheme, save_scheme
 from petilla.spreadsheets import marked, save_table
 from petilla.studies import is_simulated, open_study
+from petilla.takeaways import EXPORT_MARK
 from queries.statements import append
 from queries.study import Study
 
@@ -45,7 +49,7 @@ measurements/    a row per cell for each source; `measures` gives units and defi
 results/         the current runs' tables, keyed by the column `run` of `runs`
 stored/          reconstructions, recordings, images and their measurements, exactly as the study holds them
 
-To make a study from this folder: petilla import export NEW.duckdb FOLDER
+{mark} NEW.duckdb FOLDER
 {credits}
 """
 
@@ -117,6 +121,7 @@ def export_study(study: Study, folder: Path, suffix: str) -> list[str]:
         notes = _README.format(
             name=study.name,
             version=__version__,
+            mark=EXPORT_MARK,
             warning=" SIMULATED DATA: do not cite these results." * simulated,
             credits="\n".join(["\nCite for these data:", *citations]) if citations else "",
         )
@@ -144,15 +149,27 @@ def _restore_stored(study: Study, folder: Path) -> None:
         study.write(record.register({cell: cell for cell in rows.get_column("cell", default=[])}), append(table, rows))
 
 
-def import_export(path: Path, folder: Path) -> Study:
-    """Make the new study `path` from an exported folder. Analyses then give the same results."""
-    tables = {file.stem: file for file in folder.glob("*") if file.suffix in (".csv", ".parquet", ".xlsx")}
-    if "cells" not in tables or not (folder / "README.txt").exists():
-        raise InputError(f"{folder} is not a folder that `petilla export` wrote.")
+def _unpacked(packed: Path, folder: Path) -> Path:
+    try:
+        with zipfile.ZipFile(packed) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise InputError(f"{packed.name} unpacks to over {MAX_UNPACKED_BYTES // MB:,} MB. Unpack it yourself.")
+            archive.extractall(folder)
+    except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+        raise InputError(f"{packed.name} is not a ZIP that can be read ({error}).") from error
+    return next((readme.parent for readme in sorted(folder.glob("*/README.txt"))), folder)
+
+
+def import_export(path: Path, export: Path) -> Study:
+    """Make the new study `path` from an exported folder, or its ZIP. Analyses then give the same results."""
     if path.exists():
         raise InputError(f"{path.name} exists. An export is imported into a new study.")
     path.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=path.parent, prefix=".petilla-") as scratch:
+        folder = export if export.is_dir() else _unpacked(export, Path(scratch, "unpacked", export.stem))
+        tables = {file.stem: file for file in folder.glob("*") if file.suffix in (".csv", ".parquet", ".xlsx")}
+        if "cells" not in tables or not (folder / "README.txt").exists():
+            raise InputError(f"{export.name} is not a folder that `petilla export` wrote, or a ZIP of one.")
         draft = Path(scratch, path.name)
         plan_cells(draft, tables["cells"].name, tables["cells"].read_bytes()).apply()
         if (folder / "scheme.toml").exists():

@@ -42,7 +42,14 @@ def newest_runs(study: Study) -> list[Run]:
 
 def next_steps(study: Study, held: dict[str, int]) -> list[Step]:
     flagged = counted(held["flagged_reconstructions"], "reconstruction")
+    rows_only, files_only = study.read("gallery.unjoined").row(0)
     steps = [
+        (
+            rows_only and files_only,
+            f"Match {counted(files_only, 'cell')} found only in files to {rows_only:,} found only in tables: "
+            "import a cell table with a column of file names",
+            "imports",
+        ),
         (not held["cells"], "Import tracings, recordings or a spreadsheet of ratings", "imports"),
         (held["flagged_reconstructions"], f"Look at the flags of {flagged} before you trust their measures", "cells"),
         (
@@ -55,6 +62,7 @@ def next_steps(study: Study, held: dict[str, int]) -> list[Step]:
             "Import a table of cell types, to train a classifier",
             "imports",
         ),
+        (held["reconstructions"], "Compare any measure across the types", "morphometrics"),
         (held["reconstructions"] and not held["raters"], "Have a panel rate these cells blind", "panel"),
         (runs.stored(study), "Download a report with figures, methods and citations", "export"),
     ]

@@ -11,6 +11,8 @@ from tempfile import TemporaryDirectory
 from petilla.studies import revisions, settings
 from queries.study import Study
 
+EXPORT_MARK = "To make a study from this folder: petilla import export"
+
 
 @cache
 def _scratch() -> TemporaryDirectory[str]:

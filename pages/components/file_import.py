@@ -47,8 +47,16 @@ def show_outcome(job: jobs.Job, key: str) -> bool:
     files = pl.read_json(io.StringIO(job.output))
     counts = files["status"].value_counts().sort("status").rows()
     st.markdown(", ".join(f"{number:,} {status}" for status, number in counts) + ".")
+    files = files.with_columns(pl.col("notes").str.replace("--replace", "“Replace” ticked", literal=True))
     files = files.sort(pl.col("status") != "refused", pl.col("notes") == "", maintain_order=True)
-    st.dataframe(files, hide_index=True, height=min(280, 38 + 35 * files.height))
+    if files["notes"].str.len_chars().gt(60).any():  # Tall rows wrap their text.
+        widths = {"file": 170, "cell": 120, "status": 80, "notes": 500}
+        columns = {name: st.column_config.Column(width=width) for name, width in widths.items()}
+        st.dataframe(
+            files, hide_index=True, height=min(420, 38 + 70 * files.height), row_height=70, column_config=columns
+        )
+    else:
+        st.dataframe(files, hide_index=True, height=min(280, 38 + 35 * files.height))
     return bool((files["status"] != "refused").any())
 
 

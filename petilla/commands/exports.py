@@ -71,7 +71,7 @@ def export(
 def exported(
     path: StudyPath,
     folder: Annotated[
-        Path, typer.Argument(metavar="FOLDER", help="What `petilla export` wrote.", exists=True, file_okay=False)
+        Path, typer.Argument(metavar="FOLDER", help="What `petilla export` wrote, or a ZIP of it.", exists=True)
     ],
     output_format: FormatOption = Format.table,
 ) -> None:

@@ -1,5 +1,6 @@
 """Files dropped on the Import page: unpacked into a scratch folder, and sorted by what they seem to hold."""
 
+import re
 from collections.abc import Collection, Iterable
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
@@ -13,11 +14,13 @@ from data.morphology import formats
 from data.sources import SourceFile, Sources
 from data.table_kinds import TableKind, guess_kind
 from data.tables import CELL_HEADINGS, read_table
+from petilla.takeaways import EXPORT_MARK
 
 _GROUPS = {"morphologies": formats.SUFFIXES, "recordings": (".abf", ".nwb"), "images": images.SUFFIXES}
 _TABLES = (".csv", ".tsv", ".txt", ".gz", ".xlsx", ".xls", ".ods", ".parquet")
 SUFFIXES = (*(suffix for suffixes in _GROUPS.values() for suffix in suffixes), *_TABLES, ".toml")
 _MOST_FILE_BYTES = 1_000_000_000
+_UNKNOWN = "Petilla reads no file of this kind"
 
 
 class UploadedTable(NamedTuple):
@@ -38,6 +41,11 @@ def _inside(folder: Path, name: str) -> Path:
     return folder.joinpath(*(part for part in PurePosixPath(name.replace("\\", "/")).parts if part not in ("/", "..")))
 
 
+def _is_prose(name: str, text: pl.DataFrame, content: bytes) -> bool:
+    is_named_so = re.match(r"(?i)read.?me|licen[cs]e", PurePosixPath(name).name)
+    return bool(is_named_so) or (text.width < 2 and not re.search(rb"[\t;,|]", content))
+
+
 class Upload:
     """`groups` counts the files in each folder that a command imports whole. The scratch folder goes with this."""
 
@@ -49,19 +57,23 @@ class Upload:
         self.tables: list[UploadedTable] = []
         self.schemes: list[Path] = []
         self.problems: list[tuple[str, str]] = []
+        self.is_export = False
         with TemporaryDirectory() as received:
             dropped = Path(received, "uploaded")
             for name, content in files:
                 if name.lower().endswith((*SUFFIXES, ".zip")):
                     self._save(_inside(dropped, name), name, content)
                 elif not PurePosixPath(name).name.startswith("."):
-                    self.problems.append((name, "Petilla reads no file of this kind"))
+                    self.problems.append((name, _UNKNOWN))
             try:
-                sources: Iterable[SourceFile] = Sources([dropped], SUFFIXES, _MOST_FILE_BYTES)
+                sources = Sources([dropped], SUFFIXES, _MOST_FILE_BYTES)
             except InputError:
-                sources = []
+                return
+            self.problems += [(name, _UNKNOWN) for name in sources.passed_over]
             for source in sources:
-                if source.problem:
+                if source.name.endswith("README.txt") and EXPORT_MARK.encode() in source.content:
+                    self.is_export = True
+                elif source.problem:
                     self.problems.append((source.name, source.problem))
                 else:
                     self._sort(f"{source.folder}/{PurePosixPath(source.name).name}", source.suffix, source.content)
@@ -84,6 +96,9 @@ class Upload:
                 kind, text = guess_kind(table), table.frame
             except InputError:
                 pass  # The page shows the cause when it checks the table.
+            if suffix == ".txt" and _is_prose(name, text, content):
+                self.problems.append((PurePosixPath(name).name, "this is text, not a table"))
+                return
             group = "recordings" if kind is TableKind.recording else None
         path = _inside(self.folder / (group or "tables"), name)
         if not self._save(path, name, content):

@@ -50,3 +50,16 @@ from measurements
 join measures using (source, measure)
 where cell = $cell
 order by source <> 'morphometrics', source, position;
+
+-- name: unjoined
+-- reads: attributes, ratings, morphologies, recordings
+-- Both above 0 suggests that the tables and the files call the same cells by different names.
+with described as (
+    select cell from import_cells semi join (from imports where kind in ('cells', 'ratings')) using (import_id)
+),
+filed as (
+    select cell from reconstructions union select cell from recordings
+)
+select
+    (select count(*) from (from described except from filed)) as rows_only,
+    (select count(*) from (from filed except from described)) as files_only;

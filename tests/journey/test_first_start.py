@@ -6,7 +6,9 @@ import pytest
 from data.demo import demo_files
 from data.table_kinds import TableKind, guess_kind
 from data.tables import read_table
+from petilla import findings
 from petilla.imports.uploads import Upload
+from petilla.studies import open_study
 from tests.browser import serving, settle, visit
 
 
@@ -36,6 +38,16 @@ def test_an_upload_is_sorted_and_stays_inside_its_folder():
     assert len(list(upload.folder.rglob("*.swc"))) == 2
 
 
+def test_what_is_left_out_of_a_zip_is_said_and_prose_is_no_table(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.mkdir("a")
+        for name, text in {"x.swc": "", "y.DAT": "", "notes.txt": "Cells of May\nSlice 2 was torn\n"}.items():
+            archive.writestr(f"a/{name}", text)
+    upload = Upload([("a.zip", (tmp_path / "a.zip").read_bytes()), ("types.txt", b"cell\ttype\nx\tbasket\n")])
+    assert [name for name, _ in upload.problems] == ["a/y.DAT", "notes.txt"]
+    assert [table.path.name for table in upload.tables] == ["types.txt"]
+
+
 def test_from_an_empty_folder_to_a_downloaded_report(page, tmp_path, written, cli):
     with zipfile.ZipFile(tmp_path / "tracings.zip", "w") as archive:
         archive.writestr("broken.swc", "1 1 0 0 0 1 -1\n2 2 0 0 0 1 9\n")
@@ -63,15 +75,40 @@ def test_from_an_empty_folder_to_a_downloaded_report(page, tmp_path, written, cl
             page.get_by_role("button", name="Download First try.html").click()
         assert "Fleiss" in download.value.path().read_text()
 
+        page.get_by_role("button", name="Export the tables").click()
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download First try csv.zip").click()
+        download.value.save_as(tmp_path / "Again.zip")
+        assert Upload([("Again.zip", (tmp_path / "Again.zip").read_bytes())]).is_export
+        visit(page, f"{server.url}/start")
+        page.get_by_text("Start from an export").click()
+        page.locator("input[type=file]").set_input_files(tmp_path / "Again.zip")
+        page.get_by_role("button", name="Make the study Again").click()
+        page.get_by_text("6 cells, with ratings of 1 feature by 3 raters and 6 reconstructions").wait_for()
+
         visit(page, f"{server.url}/agreement?study=First+try")
         for suffix, start in (("SVG", b"<svg"), ("PNG", b"\x89PNG")):
             with page.expect_download() as download:
                 page.get_by_test_id("stDownloadButton").get_by_text(suffix).first.click()
             assert download.value.path().read_bytes().startswith(start)
 
-        visit(page, f"{server.url}/imports")
+        visit(page, f"{server.url}/imports?study=First+try")
+        page.get_by_text("Uploaded reconstructions, 6 cells").wait_for()
         page.get_by_role("button", name="Undo").first.click()
         page.get_by_role("button", name="Undo this import").click()
-        page.get_by_text("morphologies, 6 cells").wait_for(state="detached")
+        page.get_by_text("Uploaded reconstructions, 6 cells").wait_for(state="detached")
         settle(page)
         assert cli.sql(study, "select count(*) from reconstructions") == [(0,)]
+
+
+def test_the_overview_notices_that_files_and_rows_did_not_meet(cli, tmp_path, written):
+    def advice():
+        study = open_study(path)
+        return " ".join(step.advice for step in findings.next_steps(study, findings.contents(study)))
+
+    path, table = tmp_path / "s.duckdb", written("c.csv", "cell,file\n1,a\n2,b\n")
+    cli.table("import", "morphologies", path, written("a.swc", "1 1 0 0 0 5 -1\n2 2 0 5 0 1 1\n3 2 0 9 0 1 2\n"))
+    cli.table("import", "cells", path, table)
+    assert "Match 1 cell found only in files to 2 found only in tables" in advice()
+    cli.table("import", "cells", path, table, "--alias", "file")
+    assert "Match" not in advice()
