@@ -1,6 +1,8 @@
 """One HTML file that opens offline: each current run's finding, figures and table, then methods and references."""
 
 import base64
+import re
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -11,14 +13,17 @@ from analytics.errors import AnalysisError
 from petilla import __version__, findings, progress
 from petilla.analyses import ANALYSES
 from petilla.charts.images import to_svg
+from petilla.ratings import load_scheme
 from petilla.runs import Run
 from petilla.spreadsheets import marked, to_csv
 from petilla.studies import is_simulated
 from petilla.summaries import summary_of
+from petilla.tracings import tracing_methods
 from queries.study import Study
 
 _ROWS_SHOWN = 60
 _MOST_ROWS_EMBEDDED = 50_000
+_CLICK = re.compile(r" ?Click [^.]*\.")  # Captions are written for the dashboard.
 
 
 def _embedded(text: str, media_type: str) -> str:
@@ -27,6 +32,15 @@ def _embedded(text: str, media_type: str) -> str:
 
 def _shown(value: object) -> str:
     return "" if value is None else f"{value:.4g}" if isinstance(value, float) else str(value)
+
+
+def references(citations: Iterable[str]) -> list[str]:
+    """Each work once, in its fullest wording. A work is known by its first author, year, and volume and page."""
+    works: dict[tuple[str, ...], str] = {}
+    for citation in sorted(citations, key=lambda text: (len(text), text)):
+        found = re.match(r"(\w+).*?\((\d{4})\).*?(\d+:\w+)", citation)
+        works[found.groups() if found else (citation,)] = citation
+    return sorted(works.values())
 
 
 def _section(run: Run, simulated: bool) -> dict[str, Any]:
@@ -38,7 +52,10 @@ def _section(run: Run, simulated: bool) -> dict[str, Any]:
         "finding": summary.finding(run),
         "methods": summary.methods(run),
         "citations": summary.citations(run),
-        "figures": [(figure, _embedded(to_svg(figure, simulated), "image/svg+xml")) for figure in summary.figures(run)],
+        "figures": [
+            (figure.title, _CLICK.sub("", figure.caption), _embedded(to_svg(figure, simulated), "image/svg+xml"))
+            for figure in summary.figures(run)
+        ],
         "columns": table.columns,
         "rows": [[_shown(value) for value in row] for row in table.head(_ROWS_SHOWN).rows()],
         "height": table.height,
@@ -65,7 +82,9 @@ def build_report(study: Study) -> str:
             description=findings.description(findings.contents(study)),
             sections=sections,
             stale=len(newest) - len(current),
-            references=sorted({citation for section in sections for citation in section["citations"]}),
+            references=references(citation for section in sections for citation in section["citations"]),
+            features=scheme.features if (scheme := load_scheme(study)) else [],
+            tracings=tracing_methods(study),
             credits=study.read("study.credits")["citation"].to_list(),
         )
     )

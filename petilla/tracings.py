@@ -1,10 +1,12 @@
-"""Cells that hold the same tracing, within a study and across two."""
+"""Cells that hold the same tracing, within a study and across two, and how a study's tracings were prepared."""
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from analytics.checks.duplicates import FINGERPRINT_SIZE, first_copies, matching_pairs
+from analytics.checks.flags import FLAGS
+from petilla.names import counted, listed
 from queries.statements import Call
 from queries.study import Study
 
@@ -31,6 +33,27 @@ def flag_duplicates(study: Study) -> None:
     changed = found.filter(pl.col("found").ne_missing(pl.col("copy_group"))).select("tracing", copy_group="found")
     if changed.height:
         study.write(Call("morphologies.set_copy_groups", rows=changed))
+
+
+def tracing_methods(study: Study) -> str:
+    """What a methods text says of the reconstructions, or nothing if there are none."""
+    cells = study.read("morphologies.all")
+    if cells.is_empty():
+        return ""
+    ways = cells.group_by("up", "scale", "shrinkage").len().sort("len", "up", "scale", "shrinkage", descending=True)
+    settings = (
+        f"{counted(number, 'cell')} with {up} towards the pia at {scale:g} µm per unit and "
+        + (f"z corrected for {100 * shrinkage:g}% shrinkage" if shrinkage else "no correction for shrinkage")
+        for up, scale, shrinkage, number in ways.iter_rows()
+    )
+    sentences = [f"Tracings were read as follows: {listed(settings, 5)}."]
+    if turned := (cells["turn"] != 0).sum():
+        sentences.append(f"Turned by hand: {counted(int(turned), 'cell')}.")
+    if repaired := cells.filter(status="repaired").height:
+        sentences.append(f"Repaired on reading, without moving a point: {counted(repaired, 'file')}.")
+    if flags := study.read("morphologies.flags")["flag"].value_counts().sort("flag").rows():
+        sentences.append(f"Flagged: {', '.join(f'{FLAGS[flag].lower()} ({number:,})' for flag, number in flags)}.")
+    return " ".join([*sentences, "A point's type was its own, and the link from the soma was not counted as cable."])
 
 
 def _fingerprints(study: Study) -> tuple[pl.DataFrame, NDArray[np.float64]]:

@@ -12,7 +12,7 @@ _WIDTH = 640  # For a chart that would stretch to the page.
 def _specification(figure: Figure, is_simulated: bool) -> dict[str, Any]:
     specification: dict[str, Any] = figure.chart.to_dict(validate=False)
     config = specification.setdefault("config", {})
-    config["view"] = config.get("view", {}) | {"continuousWidth": _WIDTH}
+    config["view"] = config.get("view", {}) | {"continuousWidth": _WIDTH, "discreteWidth": _WIDTH}
     config["axis"] = {"labelLimit": 260} | config.get("axis", {})
     if specification.get("width") == "container":
         specification["width"] = _WIDTH

@@ -94,8 +94,13 @@ def methods(run: Run) -> str:
 
 def citations(run: Run) -> list[str]:
     uses_lmeasure = any(name.startswith("lmeasure") for name in run.parameters["metrics"])
-    lmeasure = ["Scorcioni, Polavaram and Ascoli (2008) Nature Protocols 3:866."] if uses_lmeasure else []
-    return ["Li et al. (2017) PLoS ONE 12:e0182184.", *lmeasure]
+    return [
+        "Li Y, Wang D, Ascoli GA, Mitra P, Wang Y (2017) Metrics for comparing neuronal tree shapes based on "
+        "persistent homology. PLoS ONE 12:e0182184."
+    ] + [
+        "Scorcioni R, Polavaram S, Ascoli GA (2008) L-Measure: a web-accessible tool for the analysis, comparison and "
+        "search of digital reconstructions of neuronal morphologies. Nature Protocols 3:866–876."
+    ] * uses_lmeasure
 
 
 def figures(run: Run) -> list["Figure"]:

@@ -33,6 +33,9 @@ def test_the_report_is_whole_offline_marked_and_under_pseudonyms(cli, demo, tmp_
     figures = [base64.b64decode(data).decode() for data in re.findall(r'<img src="[^,]*,([^"]*)', html)]
     assert len(figures) > 10 and all("Simulated data" in figure for figure in figures)
     assert "Fleiss" in html and "holds simulated data" in html
+    assert html.count("<li>DeFelipe") == 1 and "Click" not in html
+    assert "Does the axon stay" in html and "48 cells with y towards the pia at 1 µm per unit" in html
+    assert all(int(re.search(r'width="(\d+)', figure)[1]) > 400 for figure in figures if "Hits against k" in figure)
     assert not re.search(r"simulated \d\d", html + "".join(figures))
 
 
