@@ -12,6 +12,7 @@ from analytics.morphometrics.profiles import mean_density, mean_sholl
 from analytics.morphometrics.ranking import distinct, rank_measures
 from petilla.labels import load_labels, targets
 from petilla.measurements import choices, load_measurements, sources
+from petilla.tracings import duplicate_groups
 from queries.study import Study
 
 ALL_CELLS = "all cells"
@@ -26,15 +27,21 @@ class ByType(NamedTuple):
     summary: pl.DataFrame
     categories: tuple[str, ...]
     undefined: int
+    unlabelled: int
 
 
 class Separation(NamedTuple):
-    """`ranking` has every measure. `best` are its first rows, without those that repeat a better one."""
+    """`ranking` has every measure. `best` are its first rows, without those that repeat a better one.
+
+    `sizes` counts the cells compared, which leaves out the `copies` of other cells' tracings.
+    """
 
     types: tuple[str, str]
     ranking: pl.DataFrame
     best: pl.DataFrame
     categories: tuple[str, ...]
+    sizes: tuple[int, int]
+    copies: int
 
 
 def groups(study: Study) -> list[str]:
@@ -83,6 +90,7 @@ def by_type(study: Study, group: str, measure: str, target: str | None, types: t
     """A measure's values by type, for all types or only `types`. The summary runs from the highest median down."""
     about = catalogue(study, group).filter(measure=measure).row(0, named=True)
     cells, categories = typed_cells(study, about["source"], target)
+    unlabelled = 0 if types else sources(study)[about["source"]] - cells.height
     cells = cells.filter(pl.col("type").is_in(types or categories))
     values = cells.join(
         study.read("measurements.of_measure", source=about["source"], measure=measure), on="cell", maintain_order="left"
@@ -99,20 +107,24 @@ def by_type(study: Study, group: str, measure: str, target: str | None, types: t
         greatest=value.max(),
     )
     summary = summary.sort("median", "type", descending=[True, False])
-    return ByType(about, values, summary, categories, cells.height - values.height)
+    return ByType(about, values, summary, categories, cells.height - values.height, unlabelled)
 
 
 def separate(study: Study, group: str, target: str, types: tuple[str, str]) -> Separation:
     """Rank a group's measures by how well each separates two types."""
     labels, table = load_labels(study, target, types), load_measurements(study, [group])
-    label = pl.Series(table.cells).replace_strict(dict(labels.frame.iter_rows()), default=None)
+    cells = labels.frame.filter(pl.col("cell").is_in(list(table.cells)))
+    cells = cells.join(duplicate_groups(study), on="cell", how="left", maintain_order="left")
+    kept = cells.filter(pl.coalesce("tracing_group", "cell").is_first_distinct().over("label"))
+    label = pl.Series(table.cells).replace_strict(kept["cell"], kept["label"], default=None)
     first, second = (table.values[label.eq_missing(name).to_numpy()] for name in types)
     names = table.measures["measure"].to_list()
     ranking = rank_measures(names, first, second)
     column = {name: index for index, name in enumerate(names)}
     in_order = np.vstack([first, second])[:, [column[name] for name in ranking["measure"].head(CANDIDATES)]]
     ranking = ranking.join(table.measures.drop("source"), on="measure", maintain_order="left")
-    return Separation(types, ranking, ranking[distinct(in_order, BEST)], labels.categories)
+    best, sizes = ranking[distinct(in_order, BEST)], (len(first), len(second))
+    return Separation(types, ranking, best, labels.categories, sizes, cells.height - kept.height)
 
 
 def has_profiles(study: Study) -> bool:

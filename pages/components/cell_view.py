@@ -1,5 +1,6 @@
 """One cell on the Cells page: its drawing beside its votes, then its diagrams, measures and orientation."""
 
+from functools import partial
 from html import escape
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,7 @@ from queries.study import Study
 if TYPE_CHECKING:
     from petilla.charts.figure import Figure
 
+_ALIKE = "Cells like this one"
 _DIAGRAMS = {"Sholl curve": "sholl_figure", "Dendrogram": "dendrogram_figure", "Fan-in": "fan_in_figure"}
 
 
@@ -39,6 +41,10 @@ def show(cell: str, order: list[str]) -> None:
         for detail in known.flags:
             st.markdown(f":orange[:material/flag:] {plain(detail[0].upper() + detail[1:])}.")
         _votes(known.votes)
+        if not known.votes["votes"].sum():
+            for name, value in known.attributes.head(10).iter_rows():
+                st.text(f"{name}: {value}")
+        _links(cell, is_traced=bool(traced))
 
     names = [*(_DIAGRAMS if traced else ()), "Attributes", "Measures", *(["Orientation"] if traced else ())]
     for name, tab in zip(names, st.tabs(names, key="tab", on_change="rerun", bind="query-params"), strict=True):
@@ -65,6 +71,18 @@ def _heading(cell: str, order: list[str]) -> None:
             other = order[place + step] if place is not None and 0 <= place + step < len(order) else None
             st.button(label, icon=f":material/{icon}:", disabled=not other, on_click=_open, args=[other])
         st.button("Gallery", icon=":material/grid_view:", on_click=_open, args=[None])
+
+
+def _links(cell: str, is_traced: bool) -> None:
+    link = partial(st.page_link, icon=":material/arrow_forward:")
+    if is_traced:
+        link("pages/similarity.py", label=_ALIKE, query_params={"tab": _ALIKE, "cell": cell})
+    if cell in session.cached(_recorded):
+        link("pages/physiology.py", label="Its recording", query_params={"cell": cell})
+
+
+def _recorded(study: Study) -> set[str]:
+    return set(study.read("recordings.all")["cell"])
 
 
 def _open(cell: str | None) -> None:

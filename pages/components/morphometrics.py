@@ -33,6 +33,8 @@ def _show_strip(compared: ByType, figure: Figure) -> None:
     if compared.undefined:
         reason = f": {about['undefined']}" if about["undefined"] else ""
         notes.append(f"No value for {counted(compared.undefined, 'cell')}{reason}.")
+    if compared.unlabelled:
+        notes.append(f"Left out for want of a type: {counted(compared.unlabelled, 'cell')}.")
     if compared.values.is_empty():
         nothing_yet(" ".join(notes))
     show_figure(figure._replace(caption=" ".join([*notes, figure.caption])))
@@ -81,13 +83,20 @@ def separate(group: str, target: str | None) -> None:
         nothing_yet("None of these measures varies among the cells of these two types.")
     best, sure = ranking.row(0, named=True), ranking.filter(pl.col("p_value") <= 0.05).height
     larger, smaller = (first, second) if best["auc"] > 0.5 else (second, first)
-    these, those = (f"{name} ({counted(sizes[name], 'cell')})" for name in (first, second))
+    these, those = (f"{name} ({counted(n, 'cell')})" for name, n in zip((first, second), separation.sizes, strict=True))
     verb = "does" if sure <= 1 else "do"
     finding(
         f"{best['measure']} best separates {these} from {those}: {larger} exceeds {smaller} in "
         f"{max(best['auc'], 1 - best['auc']):.0%} of pairs. Of {counted(ranking.height, 'measure')}, {sure or 'none'} "
         f"{verb} better than chance (p ≤ 0.05, corrected for their number)."
     )
+    if not sure and best["auc"] in (0, 1):
+        st.caption(
+            "With so few cells, the best of so many measures often has no overlap by chance. "
+            "A small set chosen beforehand under Measures, such as lmeasure-axon, has more power."
+        )
+    if separation.copies:
+        st.caption(f"A tracing counts once in its type, which leaves out {counted(separation.copies, 'cell')}.")
     show_figure(figure)
     measure = st.selectbox("Look at", separation.best["measure"].to_list(), key="look", bind="query-params")
     _show_strip(*session.cached(_strip, group, measure, target, (first, second), False))

@@ -31,7 +31,7 @@ def dendrogram_figure(tree: Tree) -> Figure:
     lines = diagrams.dendrogram(tree)
     rows = lines.select(pl.col("y").max()).item() or 0
     x, y = alt.X("x:Q", title="Distance from the soma along the cable (µm)"), alt.Y("y:Q", axis=None)
-    chart = _drawing(lines, x, y.scale(nice=False, padding=6)).properties(height=min(max(3 * rows, 240), 800))
+    chart = _drawing(lines, x, y.scale(nice=False, padding=6)).properties(height=min(200 + 4 * rows, 1000))
     return Figure("Dendrogram", chart, lines, "Each ending has a row. Horizontal lines are segments, at their length.")
 
 

@@ -50,6 +50,16 @@ def test_separation(study):
     assert separation.best.height == 1  # all that varies is the axon's length
 
 
+def test_a_copy_counts_once_in_a_separation_and_cells_without_a_type_are_counted(cli, path, tmp_path, written):
+    study, tracings = tmp_path / "s.duckdb", list(path.parent.glob("*.swc"))
+    cli.table("import", "morphologies", study, *tracings, written("z.swc", (path.parent / "a.swc").read_text()))
+    cli.table("import", "cells", study, written("c.csv", "cell,type\na,L\nz,L\nb,L\nd,S\ne,S\n"))
+    separation = morphometrics.separate(open_study(study), "lmeasure-axon", "type", ("L", "S"))
+    assert (separation.sizes, separation.copies) == ((2, 2), 1)
+    assert separation.ranking.filter(measure="axon_total_length")["median_first"].item() == 350
+    assert morphometrics.by_type(open_study(study), "morphometrics", "axon_total_length", "type").unlabelled == 2
+
+
 def test_profiles(study):
     curves, maps, _ = morphometrics.profiles(study, "type", "axon")
     assert curves.filter(type=SHORT, radius=120).select("cells", "crossings", "standard_error").row(0) == (2, 0.5, 0.5)
