@@ -7,9 +7,10 @@ import polars as pl
 
 
 def spelling_key(text: str) -> str:
-    """The same for 'Horse-tail' and 'horse tail', and for '2' and '2.0', but not for 'PV+' and 'PV-'."""
+    """The same for 'Horse-tail' and 'horse tail.', and for '2' and '2.0', but not for 'PV+' and 'PV-'."""
     key = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
     key = re.sub(r"(?<=[^\W\d_]{2})[-_‐–](?=[^\W\d_])", " ", key)
+    key = re.sub(r"(?<=[^\W\d_]{3})\.$", "", key)
     return re.sub(r"^(-?\d+)[.,]0+$", r"\1", key)
 
 

@@ -19,7 +19,7 @@ def study(tmp_path):
         "Expert;Neuron ID;type;Date\nA;007;None;1 May\nB;007;basket;\nA;8;NA;\n",
         "cell\tA\tB\n007\tNone\tbasket\n8\tNA\t\n",
         ",A,B\n007,None,basket\n8,NA,\n",
-        LONG + "007,b,Type,Basket\n007,B,type,basket\n",
+        LONG + "007,b,Type,Basket\n007,B,type,basket\n007,B,type,basket.\n",
     ],
     ids=["row per answer", "row per rater and cell", "matrix", "matrix with a blank corner", "case and repeats"],
 )
