@@ -20,9 +20,8 @@ def page():
     st.title("Empty")
 app = st.App(lambda: st.navigation([st.Page(page)]).run())
 """
-_DRAWN = """() => document.querySelector('[data-testid=stApp][data-test-script-state=notRunning] [data-testid=stMain] h1,'
-    + '[data-testid=stApp][data-test-script-state=notRunning] [data-testid=stMain] [data-testid=stAlert]')
-    && !document.querySelector('[data-testid=stSkeleton]')"""
+_DRAWN = """() => document.querySelector('[data-test-script-state=notRunning] [data-testid=stMain]')
+    ?.querySelector('h1, [data-testid=stAlert]') && !document.querySelector('[data-testid=stSkeleton]')"""
 _BARE = "`import duckdb, polars`"
 _FIRST_RUNS = (
     ("agreement",),

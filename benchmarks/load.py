@@ -1,6 +1,6 @@
 """`python -m benchmarks.load [--brief]`: a panel under load, and a server killed in mid-write, all on loopback.
 
-The full run takes about a quarter of an hour, and exits with status 1 if a target is missed.
+The full run takes about ten minutes, and exits with status 1 if a target is missed.
 """
 
 import os
@@ -18,8 +18,9 @@ from typing import NamedTuple
 
 from websockets.exceptions import ConnectionClosed
 
-from benchmarks.harness import petilla, real_data
+from benchmarks.harness import real_data
 from benchmarks.raters import Rater
+from benchmarks.studies import gardener
 from petilla import jobs
 from petilla.access.invitations import Role
 from petilla.access.people import invite
@@ -160,14 +161,6 @@ def _crowd(path: Path, server: Server, seconds: float) -> tuple[list[Click], lis
     return clicks, memory, oldest, failed
 
 
-def _gardener(path: Path) -> None:
-    folder = real_data() / "gardener"
-    petilla("import", "ratings", path, folder / "annotations.csv", "--scheme", "gardener", "--finished-only")
-    petilla("import", "cells", path, folder / "metadata.csv", "--id", "neuron", "--alias", "neuromorpho.name")
-    petilla("import", "morphologies", path, folder / "reconstructions.zip")
-    rounds.start_round(open_study(path), rounds.drawable_cells(open_study(path)))
-
-
 def measure(path: Path, plan: Plan) -> Iterator[tuple[str, str, bool]]:
     """What was measured, its value, and whether it meets its target."""
     with shared(path) as server:
@@ -195,9 +188,10 @@ def measure(path: Path, plan: Plan) -> Iterator[tuple[str, str, bool]]:
 
 
 def main() -> None:
-    plan = Plan(20, 40, 2) if "--brief" in sys.argv else Plan(120, 420, 30)
+    plan = Plan(20, 40, 2) if "--brief" in sys.argv else Plan(90, 240, 30)
     with TemporaryDirectory() as scratch:
-        _gardener(path := Path(scratch, "load.duckdb"))
+        path = gardener(Path(scratch, "load.duckdb"))
+        rounds.start_round(open_study(path), rounds.drawable_cells(open_study(path)))
         print("| measured | value | met |\n|---|---|---|")
         are_met = []
         for name, value, is_met in measure(path, plan):

@@ -25,6 +25,11 @@ def id_problems(table: Table, column: str) -> list[Problem]:
     return [(row, f"there is no id in the column '{column}'") for row in blank] + table.total_row(column)
 
 
+def cell_names(values: pl.Series) -> pl.Series:
+    """Where a value is the name or path of a cell's file, the id under which that file arrives."""
+    return values.str.replace(r"(?i)^(?:.*[/\\])?(.+?)(?:\.cng)?\.(?:swc|asc|h5|abf|nwb|png|jpe?g|tiff?)$", "${1}")
+
+
 def usual_case(values: pl.Series) -> pl.Series:
     """'Basket' and 'basket' are one label, but case tells apart symbols such as the genotypes 'A/a' and 'a/a'."""
     return one_case(values).zip_with(values.str.contains(r"\p{L}{3}|^\p{L}+\d"), values)
@@ -35,8 +40,8 @@ def read_cell_table(
 ) -> CellTable:
     table = read_table(name, content, expect=[*CELL_HEADINGS, *filter(None, [id_column, alias])], sheet=sheet)
     key = table.id_column(id_column)
-    keys = pl.DataFrame({"row": table.rows, "cell": whole_ids(table.frame[key])})
-    names = keys.with_columns(alias=table.frame[table.column(alias)] if alias else pl.lit(None, pl.String))
+    keys = pl.DataFrame({"row": table.rows, "cell": cell_names(whole_ids(table.frame[key]))})
+    names = keys.with_columns(alias=cell_names(table.frame[table.column(alias)]) if alias else pl.lit(None, pl.String))
     names = names.with_columns(alias=pl.when(~pl.col("alias").str.to_lowercase().is_in(_NO_ALIAS)).then("alias"))
     columns = [
         keys.with_columns(name=pl.lit(values.name), value=usual_case(values)) for values in table.frame.drop(key)

@@ -56,7 +56,8 @@ def _preview(upload: Upload) -> None:
     if not (upload.tables or upload.groups):
         st.info("There is nothing here that Petilla can import.", icon=":material/info:")
         return
-    planners, commands, is_trying = [], {}, False
+    commands: dict[str, list[str]] = {}
+    planners, is_trying = [], False
     paths = {group: [upload.folder / group] for group in upload.groups}
     for table in upload.tables:
         with st.container(border=True):

@@ -46,7 +46,7 @@ if newest:
     st.subheader("Findings")
 for analysis, group in groupby(newest, lambda run: run.analysis):
     with st.container(border=True, gap="xsmall"):
-        title, page, _ = ANALYSES[analysis]
+        title, page, *_ = ANALYSES[analysis]
         st.page_link(f"pages/{page}.py", label=f"**{title}**", icon=":material/arrow_forward:", icon_position="right")
         for run in group:
             st.markdown(":orange-badge[Out of date] " * run.is_stale + plain(session.cached(_finding, run)))

@@ -1,5 +1,7 @@
 """The `petilla` command."""
 
+import atexit
+import gc
 import sys
 from contextvars import copy_context
 from typing import Annotated
@@ -49,6 +51,10 @@ def petilla(
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. A refusal is one message on standard error, and exit status 1."""
+    if arguments is None:
+        # Collecting garbage among libraries' objects, as they load and at exit, is a tenth of a short command.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     try:
         copy_context().run(app, arguments, prog_name="petilla")  # What options set ends with the command.
     except Exception as error:

@@ -7,7 +7,7 @@ import polars as pl
 
 from analytics.errors import AnalysisError
 from petilla.names import match
-from queries.study import Study
+from queries.study import Study, in_one_opening
 
 _MOST_CLASSES = 100
 
@@ -25,6 +25,7 @@ class Labels(NamedTuple):
     is_rated: bool
 
 
+@in_one_opening
 def targets(study: Study) -> list[str]:
     """What is worth offering as a target: the rated features, then the attributes that sort cells into classes."""
     classes = pl.col("distinct_values")
@@ -34,6 +35,7 @@ def targets(study: Study) -> list[str]:
     return list(dict.fromkeys([*study.read("ratings.feature_names")["feature"], *attributes["name"]]))
 
 
+@in_one_opening
 def load_labels(study: Study, target: str, classes: Sequence[str] = ()) -> Labels:
     """Each labelled cell's label, keeping only `classes` if any are given."""
     features = study.read("ratings.feature_names")["feature"].to_list()

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from analytics.errors import AnalysisError
 from petilla.names import match
 from queries.statements import Call
-from queries.study import Study
+from queries.study import Study, in_one_opening
 
 
 class Measurements(NamedTuple):
@@ -58,6 +58,7 @@ def choices(study: Study) -> list[str]:
     return study.read("measurements.choices")["name"].to_list()
 
 
+@in_one_opening
 def load_measurements(study: Study, using: Sequence[str] = ()) -> Measurements:
     """The named sources and sets, or the default sources, for the cells that have them all."""
     known = choices(study)

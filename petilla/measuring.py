@@ -20,7 +20,7 @@ from petilla.parallel import map_tasks
 from petilla.studies import settings
 from petilla.trees import Reconstruction, batches, load_reconstructions, transform_of
 from queries.statements import Call
-from queries.study import Study
+from queries.study import Study, in_one_opening
 
 _SETTING = "measures_version"
 
@@ -102,6 +102,7 @@ def results(measured: Mapping[str, Measured], import_id: str) -> list[Call]:
     ]
 
 
+@in_one_opening
 def outdated(study: Study) -> list[str]:
     """The cells whose place in the cortex, or whose measures' version, has changed since they were measured."""
     stored = study.read("morphologies.all").select("cell", "measured_as")

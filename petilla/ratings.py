@@ -7,9 +7,10 @@ from analytics.ratings import Answers, Feature, Ratings
 from data.schemes import Scheme
 from petilla.studies import settings
 from queries.statements import Call
-from queries.study import Study
+from queries.study import Study, in_one_opening
 
 
+@in_one_opening
 def load_scheme(study: Study) -> Scheme | None:
     """The study's scheme, or None before it has one."""
     features = study.read("ratings.features").to_dicts()
@@ -69,6 +70,7 @@ def _positions(column: str, names: tuple[str, ...]) -> pl.Expr:
     return pl.col(column).cast(pl.Enum(names)).to_physical().cast(pl.Int32)
 
 
+@in_one_opening
 def load_ratings(study: Study) -> Ratings:
     """The included raters' answers, over the cells and raters that have any, each in natural order."""
     given = study.read("ratings.included")

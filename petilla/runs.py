@@ -15,7 +15,7 @@ from petilla import __version__, progress
 from petilla.analyses import ANALYSES, module_of
 from petilla.studies import revisions
 from queries.statements import Call
-from queries.study import Study
+from queries.study import Study, in_one_opening
 
 Parameters = dict[str, Any]
 
@@ -59,23 +59,20 @@ def latest(study: Study, analysis: str, parameters: Parameters, seed: int | None
     return min(alike, key=lambda run: run.is_stale, default=None)
 
 
-def _bring_measurements_up_to_date(study: Study, jobs: int) -> None:
-    if study.read("runs.has_reconstructions").item():
+def ensure(study: Study, analysis: str, parameters: Parameters, *, seed: int = 0, jobs: int = 0) -> Run:
+    """A current run of `analysis`, computed now unless one is stored."""
+    if ANALYSES[analysis].uses_measurements:
         from petilla.measuring import remeasure
 
         remeasure(study, jobs=jobs)
-
-
-def ensure(study: Study, analysis: str, parameters: Parameters, *, seed: int = 0, jobs: int = 0) -> Run:
-    """A current run of `analysis`, computed now unless one is stored."""
-    _bring_measurements_up_to_date(study, jobs)
-    run = latest(study, analysis, parameters, seed)
+    with study.reading():
+        # Revisions are taken before the inputs are read, so a change during the computation leaves the run stale.
+        run, before = latest(study, analysis, parameters, seed), revisions(study)
     if run and not run.is_stale:
         return run
     progress.report(ANALYSES[analysis].title)
     algorithm = {"input": [f"algorithm:{analysis}"], "revision": [ANALYSES[analysis].version]}
-    # Revisions are taken before the inputs are read, so a change during the computation leaves the run stale.
-    before, reader = revisions(study), Study(study.path)
+    reader = Study(study.path)
     started_at, start = datetime.now(UTC).replace(tzinfo=None), time.perf_counter()
     tables: dict[str, pl.DataFrame] = module_of(analysis).compute(reader, seed=seed, jobs=jobs, **parameters)
     inputs = [(kind, before.get(kind, 0)) for kind in sorted(reader.inputs_read)]
@@ -107,6 +104,7 @@ def parse_parameters(analysis: str, text: str) -> Parameters:
     return parameters
 
 
+@in_one_opening
 def default_runs(study: Study) -> list[tuple[str, Parameters]]:
     """What `petilla analyse` would run."""
     planned = [(name, parameters) for name in ANALYSES for parameters in module_of(name).defaults(study)]

@@ -19,8 +19,9 @@ def revisions(study: Study) -> dict[str, int]:
 
 def open_study(path: Path, *, create: bool = False) -> Study:
     """Open a study and tell it this version's algorithms, so that runs made by other ones show as stale."""
-    study = Study.open(path, create=create)
-    known = revisions(study)
+    with Study(path).reading():
+        study = Study.open(path, create=create)
+        known = revisions(study)
     current = {f"algorithm:{name}": analysis.version for name, analysis in ANALYSES.items()}
     changed = [(kind, version) for kind, version in current.items() if known.get(kind, version) != version]
     if changed:

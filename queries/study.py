@@ -5,10 +5,11 @@ import threading
 import time
 import uuid
 from collections import defaultdict
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import wraps
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 import polars as pl
 
@@ -20,12 +21,14 @@ from queries.statements import Call
 from queries.wire import Remote
 
 T = TypeVar("T")
+P = ParamSpec("P")
 
 RETRY_SECONDS = 15.0
 
 _holders: dict[Path, Holder] = {}
 # File locks belong to the process, and closing any handle drops them all: so one thread at a time opens a file.
 _opening: defaultdict[Path, threading.RLock] = defaultdict(threading.RLock)
+_kept: dict[Path, Database | None] = {}  # Within `Study.reading`: the file, once it has been opened.
 
 
 def _patiently(attempt: Callable[[], T]) -> T:
@@ -63,17 +66,20 @@ class Study:
             if not create:
                 raise StudyError(f"There is no study at {path}. An import creates one.")
             database.create(study.path)
-        if not study.read("study.is_study").item():
-            raise StudyError(f"{path.name} is a DuckDB file, but not a Petilla study.")
-        found, latest = study.read("study.format").item(), migrate.latest_format()
+        with study.reading():
+            if not study.read("study.is_study").item():
+                raise StudyError(f"{path.name} is a DuckDB file, but not a Petilla study.")
+            found, latest = study.read("study.format").item(), migrate.latest_format()
         if found > latest:
             raise StudyError(
                 f"{path.name} has format {found}, and this Petilla reads up to format {latest}. "
                 "Upgrade Petilla to open it. The file was not changed."
             )
         if found < latest:
-            with _opening[study.path], closing(_patiently(lambda: Database(study.path, writable=True))) as opened:
-                opened.upgrade()
+            with _opening[study.path]:
+                study._close_kept()
+                with closing(_patiently(lambda: Database(study.path, writable=True))) as opened:
+                    opened.upgrade()
         return study
 
     @property
@@ -86,6 +92,25 @@ class Study:
         self.inputs_read |= call.reads
         self.inputs_listed |= call.lists
         return self._operate(lambda opened: opened.read(call), writable=False)
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Open the file once for several reads, which saves most of their time. Writers wait, so compute outside."""
+        with _opening[self.path]:
+            if self.path not in _holders and self.path not in _kept:
+                _kept[self.path] = None
+                try:
+                    yield
+                finally:
+                    self._close_kept()
+                    del _kept[self.path]
+                return
+        yield
+
+    def _close_kept(self) -> None:
+        if opened := _kept.get(self.path):
+            _kept[self.path] = None
+            opened.close()
 
     def write(self, *calls: Call) -> None:
         """Apply `calls` in one transaction, which is on disk when this returns."""
@@ -127,6 +152,10 @@ class Study:
                     if not self.path.exists():
                         raise StudyError(f"{self.path.name} has been moved or deleted.")
                     try:
+                        if self.path in _kept and not writable:
+                            kept = _kept[self.path] = _kept[self.path] or Database(self.path, writable=False)
+                            return operation(kept)
+                        self._close_kept()
                         with closing(Database(self.path, writable=writable)) as opened:
                             return operation(opened)
                     except BusyError:
@@ -134,6 +163,17 @@ class Study:
             return operation(holder.database if holder else Remote(self.path))
 
         return _patiently(attempt)
+
+
+def in_one_opening(load: Callable[Concatenate[Study, P], T]) -> Callable[Concatenate[Study, P], T]:
+    """Run a function that only loads within `Study.reading`."""
+
+    @wraps(load)
+    def together(study: Study, /, *arguments: P.args, **options: P.kwargs) -> T:
+        with study.reading():
+            return load(study, *arguments, **options)
+
+    return together
 
 
 def release_all() -> None:

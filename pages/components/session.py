@@ -21,6 +21,9 @@ from queries.study import Study
 
 T = TypeVar("T")
 
+# Streamlit's own downloads neither mark simulated data nor keep text from becoming a formula. Its setting that hides
+# them would also take away the button that copies an invitation link.
+_OWN_DOWNLOADS_ONLY = '<style>button[aria-label^="Download as"] { display: none }</style>'
 _MOST_CACHED = 256
 _cache: OrderedDict[Hashable, tuple[dict[str, int], Any]] = OrderedDict()
 _cache_lock = threading.Lock()
@@ -96,6 +99,7 @@ def refusals_shown() -> Iterator[None]:
 
 def show(page: StreamlitPage) -> None:
     """Run `page` on the chosen study."""
+    st.html(_OWN_DOWNLOADS_ONLY)
     with refusals_shown():
         if studies := visitors.studies_of(visitor()):
             _open(_choose_study(studies))

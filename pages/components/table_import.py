@@ -31,10 +31,14 @@ _CONTROLS = dict.fromkeys(
 ) | {"id": "“Column of cell ids”", "cell": "“Column of cell ids”", "rater": "“Column of raters”", "source": "name"}
 
 
-def _column(label: str, table: UploadedTable, guess: str | None, empty: str = "None") -> str | None:
+def _column(
+    label: str, table: UploadedTable, guess: str | None, empty: str = "None", *, or_name: bool = False
+) -> str | None:
     columns = table.text.columns
     index = columns.index(guess) if guess in columns else None
-    return st.selectbox(label, columns, index, placeholder=empty, key=f"{label} {table.path}")
+    return st.selectbox(
+        label, columns, index, placeholder=empty, key=f"{label} {table.path}", accept_new_options=or_name
+    )
 
 
 def _options(table: UploadedTable, kind: TableKind, upload: Upload) -> tuple[Callable[..., Plan], dict[str, Any]]:
@@ -67,7 +71,13 @@ def _options(table: UploadedTable, kind: TableKind, upload: Upload) -> tuple[Cal
         hints = feature_tables.Hints(cell, tuple(labels), missing, decimal, sheet)
         return plan_measurements, {"source": source, "hints": hints, "most_listed": 50}
     with row:
-        rater = _column("Column of raters", table, head.find(rating_layouts.RATER_HEADINGS), "None: a column per rater")
+        rater = _column(
+            "Column of raters",
+            table,
+            head.find(rating_layouts.RATER_HEADINGS),
+            "None, or type one rater's name",
+            or_name=True,
+        )
         offered = {path.name: str(path) for path in upload.schemes} | {name: name for name in BUILT_IN}
         fits = bool(upload.schemes) or all(head.find([feature.name]) for feature in read_scheme("gardener").features)
         scheme = st.selectbox(

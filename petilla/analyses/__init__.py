@@ -13,16 +13,17 @@ class Analysis(NamedTuple):
     title: str
     page: str
     version: int  # Raise it when the same inputs would give another result: stored runs then show as stale.
+    uses_measurements: bool = False
 
 
 ANALYSES = {
     "agreement": Analysis("Agreement", "agreement", 1),
     "consensus": Analysis("Consensus", "agreement", 1),
-    "clusters": Analysis("Clusters", "clusters", 1),
+    "clusters": Analysis("Clusters", "clusters", 1, uses_measurements=True),
     "networks": Analysis("Networks", "networks", 1),
-    "classification": Analysis("Classification", "classification", 1),
-    "prediction": Analysis("Prediction", "classification", 1),
-    "neighbours": Analysis("Similarity", "similarity", 1),
+    "classification": Analysis("Classification", "classification", 1, uses_measurements=True),
+    "prediction": Analysis("Prediction", "classification", 1, uses_measurements=True),
+    "neighbours": Analysis("Similarity", "similarity", 1, uses_measurements=True),
 }
 
 

@@ -56,8 +56,10 @@ def sql(
     from petilla.commands.output import print_table
     from petilla.studies import open_study
     from queries.console import Limits, run_query
+    from queries.study import Study
 
-    study = open_study(path)
     with TemporaryDirectory() as scratch:
-        copy = study.publish(None if os.access(study.path.parent, os.W_OK) else Path(scratch, "copy.duckdb"))
+        with Study(path).reading():
+            study = open_study(path)
+            copy = study.publish(None if os.access(study.path.parent, os.W_OK) else Path(scratch, "copy.duckdb"))
         print_table(run_query(copy, query, Limits(seconds, megabytes, os.cpu_count() or 1)), output_format)

@@ -24,7 +24,9 @@ def ratings(
     ] = False,
     replace: Annotated[bool, typer.Option("--replace", help="Let the file change answers that the study has.")] = False,
     cell: Annotated[str | None, typer.Option("--cell", "--id", help="The column of cell ids.")] = None,
-    rater: Annotated[str | None, typer.Option(help="The column of rater ids.")] = None,
+    rater: Annotated[
+        str | None, typer.Option(help="The column of rater ids, or the rater of one person's file.")
+    ] = None,
     feature: Annotated[str | None, typer.Option(help="The question that a cell-by-rater matrix answers.")] = None,
     ignore: Annotated[str | None, typer.Option(help="Columns that hold no ratings, with commas between them.")] = None,
     missing: Annotated[str | None, typer.Option(help="Values that mean no answer, such as NA,-99.")] = None,

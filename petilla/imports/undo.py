@@ -21,7 +21,7 @@ def undo_import(study: Study, import_id: str) -> None:
     kinds = dict(study.read("imports.all").select("import_id", "kind").iter_rows())
     import_id = match(import_id, kinds, "import")
     tables, aliased = study.read("imports.tables"), study.read("imports.aliased", import_id=import_id)
-    renamed = tables.filter("has_cell")["name"] if aliased.height else []
+    renamed = tables.filter("has_cell")["name"].to_list() if aliased.height else []
     study.write(
         Call("imports.check_undo", import_id=import_id),
         *(Call("imports.unalias", table=table, aliased=aliased) for table in renamed),

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import polars as pl
 
 from data import images
+from data.cell_tables import cell_names
 from data.errors import InputError
 from data.morphology import formats
 from data.sources import SourceFile, Sources
@@ -32,7 +33,7 @@ class UploadedTable(NamedTuple):
 
     def column_of(self, names: Collection[str]) -> str | None:
         """The column that holds most of `names`, if any holds one."""
-        found = {values.name: values.is_in(list(names)).sum() for values in self.text}
+        found = {values.name: cell_names(values).is_in(list(names)).sum() for values in self.text}
         return max((column for column in found if found[column]), key=found.__getitem__, default=None)
 
 

@@ -16,6 +16,3 @@ select * exclude (run) from {table} where run = $run order by rowid;
 
 -- name: set_revisions
 insert or replace into revisions by name select * from rows;
-
--- name: has_reconstructions
-select count(*) > 0 from reconstructions;

@@ -50,6 +50,12 @@ def test_a_faulty_table_is_refused_by_row(cli, tmp_path, written, content, messa
     )
 
 
+def test_a_file_name_stands_for_its_cell(cli, tmp_path, written):
+    table = written("c.csv", "cell,file\nx.ABF,rats\\C01.CNG.swc\nII/III,a.b\n")
+    cli.table("import", "cells", tmp_path / "s.duckdb", table, "--alias", "file")
+    assert cli.sql(tmp_path / "s.duckdb", "select alias, cell from cell_aliases") == [("C01", "x"), ("a.b", "II/III")]
+
+
 def test_two_rated_cells_are_not_merged_by_an_alias(cli, tmp_path, written):
     study = tmp_path / "s.duckdb"
     cli.table("import", "ratings", study, written("r.csv", "cell,A\n1,x\nC01,y\n"))
