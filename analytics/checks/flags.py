@@ -25,6 +25,7 @@ EXTENT_UM = (5, 10_000)
 SOMA_RADIUS_UM = 100
 NEURITE_RADIUS_UM = 10
 JUMP_UM, DEPTH_JUMP_UM, JUMP_TIMES_MEDIAN = 100, 50, 10
+GAP_TIMES_SOMA_RADIUS = 5
 FACE_UM, FACE_SHARE_OF_DEPTH, CUT_TIPS, CUT_SHARE_OF_TIPS = 10, 0.05, 4, 0.15
 
 _Found = Iterator[tuple[str, str]]
@@ -101,6 +102,15 @@ def _jumps(tree: Tree, lengths: NDArray[np.float64]) -> _Found:
 
 def _loose_pieces(tree: Tree, lengths: NDArray[np.float64]) -> _Found:
     roots = np.flatnonzero(tree.parent < 0)
+    seen = []
     if len(roots) > 1:
         count = "a disconnected piece" if len(roots) == 2 else f"{len(roots) - 1:,} disconnected pieces"
-        yield "disconnected", f"{count} with {lengths[roots[1] :].sum():,.0f} µm of cable"
+        seen.append(f"{count} with {lengths[roots[1] :].sum():,.0f} µm of cable")
+    # ASC and H5 give every tree to the soma, however far away it starts.
+    stems = np.flatnonzero((tree.parent >= 0) & (tree.kind != SOMA) & (tree.kind[tree.parent] == SOMA))
+    gaps = np.linalg.norm(tree.xyz[stems] - tree.xyz[tree.parent[stems]], axis=1)
+    if len(far := gaps[gaps > max(JUMP_UM, GAP_TIMES_SOMA_RADIUS * soma_radius(tree))]):
+        count = "a tree starts" if len(far) == 1 else f"{len(far):,} trees start up to"
+        seen.append(f"{count} {far.max():,.0f} µm away from the soma")
+    if seen:
+        yield "disconnected", ", and ".join(seen)

@@ -31,7 +31,7 @@ def read_asc(content: bytes) -> Tracing:
     """Read and repair one ASC file. Spines and markers are not cable."""
     text = to_text(content)
     file = AscFile(text)
-    outlines, contours = [], []
+    outlines, offsets, contours = [], [], []
     points: list[int] = []
     kinds: list[int] = []
     parents: list[int] = []
@@ -44,6 +44,7 @@ def read_asc(content: bytes) -> Tracing:
             drawn = file.table[[row for item in block.items if isinstance(item, Run) for row in file.rows(item)]]
             if len(drawn) and ("cellbody" in properties or _SOMA_NAME.search(name)):
                 outlines.append(drawn)
+                offsets.append(block.offset)
             elif len(drawn):
                 role = next((role for role, pattern in _ROLES.items() if pattern.search(name)), "other")
                 contours.append(Contour(name, role, drawn[:, :3]))
@@ -58,7 +59,12 @@ def read_asc(content: bytes) -> Tracing:
     rows, parent = file.table[points], np.array(parents, np.int32)
     repairs = []
     if outlines:
-        soma = _choose_outline(outlines, rows[parent < 0, :3])
+        stems = rows[parent < 0, :3]
+        soma = _choose_outline(outlines, stems)
+        for outline, offset in zip(outlines, offsets, strict=True):
+            if _is_another_cell(outline, soma, stems):
+                problem = "this is a second cell body, with trees of its own. Save each cell in its own file."
+                raise file.error(offset, problem)
         rows = np.concatenate([soma, rows])
         parent = np.concatenate([np.arange(-1, len(soma) - 1), np.where(parent < 0, 0, parent + len(soma))])
         kinds = [SOMA] * len(soma) + kinds
@@ -115,3 +121,11 @@ def _choose_outline(outlines: list[NDArray[np.float64]], stems: NDArray[np.float
     nearest = np.linalg.norm(centres - np.median(stems if len(stems) else centres, axis=0), axis=1).argmin()
     in_stack = np.linalg.norm(centres - centres[nearest], axis=1) <= widths[nearest]
     return outlines[np.where(in_stack, widths, -1).argmax()]
+
+
+def _is_another_cell(outline: NDArray[np.float64], soma: NDArray[np.float64], stems: NDArray[np.float64]) -> bool:
+    """Whether an outline lies well clear of the soma in the plane of the slice, and trees start at each of them."""
+    centres = np.array([outline[:, :3].mean(axis=0), soma[:, :3].mean(axis=0)])
+    widths = np.array([np.ptp(outline[:, :2], axis=0).max(), np.ptp(soma[:, :2], axis=0).max()])
+    has_trees = (np.linalg.norm(stems[:, None] - centres, axis=2) <= widths).any(axis=0)
+    return bool(has_trees.all() and np.linalg.norm(centres[0, :2] - centres[1, :2]) > widths.sum())

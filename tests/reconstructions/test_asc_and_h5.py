@@ -124,3 +124,12 @@ def test_h5_refusals_name_the_row(structure, message):
 def test_what_is_not_hdf5_is_refused():
     with pytest.raises(InputError, match="not a readable HDF5 file"):
         read_tracing(b"1 1 0 0 0 1 -1", ".h5")
+
+
+def test_two_cells_in_one_file_are_not_measured_as_one():
+    body = '("CellBody" (CellBody) ({0} -5 0 1) ({1} -5 0 1) ({1} 5 0 1) ({0} 5 0 1))\n'
+    tree = "((Axon) ({0} 5 0 1) ({0} 305 0 1))\n"
+    one = body.format(0, 10) + tree.format(5) + tree.format(6) + body.format(400, 410)
+    assert (read_tracing(one.encode(), ".asc").kind == 1).sum() == 4
+    with pytest.raises(InputError, match="line 4: this is a second cell body"):
+        read_tracing((one + tree.format(405)).encode(), ".asc")

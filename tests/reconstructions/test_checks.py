@@ -89,3 +89,8 @@ def test_scale_shrinkage_and_turn_on_paper(tree_of):
 def test_an_impossible_transform_is_refused(wrong):
     with pytest.raises(AnalysisError, match="not"):
         Transform(**wrong)
+
+
+def test_a_tree_that_starts_far_from_its_soma(tree_of, small_swc):
+    tree = tree_of(small_swc + "9 2 400 0 0 1 1\n10 2 407 0 0 1 9\n")
+    assert flags(tree) == {"disconnected": "a tree starts 400 µm away from the soma"}
