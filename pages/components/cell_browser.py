@@ -44,7 +44,7 @@ def show(cells: pl.DataFrame) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(counted(found.height, "cell"), width="stretch")
         pages = math.ceil(found.height / _PER_PAGE)
-        page = st.pagination(pages, key="page", **_KEPT) if pages > 1 else 1
+        page = st.pagination(pages, key="page", width=100 + 40 * min(pages, 7), **_KEPT) if pages > 1 else 1
         download(found.select("cell", "is_reconstructed", "is_scanned", "flags"), "cells", "cells")
     shown = found.slice((page - 1) * _PER_PAGE, _PER_PAGE)
     pictures = session.cached(gallery.pictures, tuple(shown["cell"]))

@@ -47,7 +47,8 @@ def show(cell: str, order: list[str]) -> None:
         _links(cell, is_traced=bool(traced))
 
     names = [*(_DIAGRAMS if traced else ()), "Attributes", "Measures", *(["Orientation"] if traced else ())]
-    for name, tab in zip(names, st.tabs(names, key="tab", on_change="rerun", bind="query-params"), strict=True):
+    # Under the usual key `tab`, leaving this page would clear the tab that a link asks of the next.
+    for name, tab in zip(names, st.tabs(names, key="view", on_change="rerun", bind="query-params"), strict=True):
         if not tab.open:
             continue
         with tab:

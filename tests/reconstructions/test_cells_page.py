@@ -52,3 +52,7 @@ def test_from_the_gallery_to_a_cell_and_back(cli, page, tmp_path, small_swc):
         visit(page, f"{server.url}/cells?cell=scan")
         expect(canvas).to_be_visible()
         assert "no cell called 'nobody'" in visit(page, f"{server.url}/cells?cell=nobody")
+
+        visit(page, f"{server.url}/cells?cell=traced")
+        page.get_by_role("link", name="Cells like this one").click()
+        page.get_by_text("Map of the study").wait_for()
