@@ -1,5 +1,6 @@
 """A table as people save it: find its headings, and give its values as trimmed text with their row numbers."""
 
+import re
 import statistics
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
@@ -110,6 +111,8 @@ def _table(name: str, grid: pl.DataFrame, rows: pl.Series, start: int) -> Table:
     for index, (heading, values) in enumerate(zip(headings, body, strict=True)):
         if heading in columns:
             problems.append((rows[start], f"two columns are called '{heading}'"))
+        elif heading and re.fullmatch(r"\*|\^.*\$", heading):  # polars would take it for a pattern of columns.
+            problems.append((rows[start], f"'{heading}' cannot be a heading"))
         elif heading or (index == 0 and values.count()):
             columns[heading or "(first column)"] = values
         else:

@@ -1,6 +1,7 @@
 """Who is at this browser, the study that they have open, and cached reads of it."""
 
 import html
+import inspect
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator
@@ -133,7 +134,7 @@ def switch_study(name: str) -> NoReturn:
 def cached(function: Callable[..., T], *arguments: Hashable) -> T:
     """`function(study, *arguments)`, kept until an input that it read changes. Treat the result as read-only."""
     opened = study()
-    key, now = (opened, function.__code__, arguments), revisions(opened)
+    key, now = (opened, inspect.unwrap(function).__code__, arguments), revisions(opened)
     with _cache_lock:
         entry = _cache.get(key)
     if entry is None or any(now.get(kind, 0) != revision for kind, revision in entry[0].items()):
