@@ -102,7 +102,7 @@ def _draw(drawing: Tree | bytes | None) -> None:
     if isinstance(drawing, Tree):
         show_tree(drawing, key="room cell", grid=True, column=True, height=_HEIGHT)
     elif drawing:
-        show_image(drawing, key="room cell", height=_HEIGHT)
+        show_image(drawing, key="room scan", height=_HEIGHT)  # Under one key, a scan would turn the grid off.
     else:
         st.info("This cell has no drawing any more. Skip it, and tell the organiser.", icon=":material/info:")
 
