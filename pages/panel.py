@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.components import panel_progress, panel_setup, session
-from pages.components.scheme_editor import edit_scheme
+from pages.components.scheme_editor import edit_scheme, warn_if_unsaved
 from pages.components.text import finding
 from petilla.names import counted
 from petilla.panels import rounds
@@ -44,6 +44,7 @@ if scheme.open:
         edit_scheme()
 if cells_tab.open:
     with cells_tab:
+        warn_if_unsaved()
         panel_setup.choose_cells(started)
 if counting.open:
     with counting:

@@ -1,6 +1,7 @@
 """Writing a scheme: its questions, their categories, and when each is asked."""
 
 import uuid
+from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
@@ -16,6 +17,29 @@ Fields = dict[str, Any]
 
 _GONE = "a removed question"
 _CATEGORIES = {"name": pl.String, "definition": pl.String}
+
+
+@dataclass
+class _Work:
+    """What outlives the widgets, which Streamlit forgets when their tab is left."""
+
+    saved: Scheme | None
+    as_saved: list[Fields] | None = None
+    unsaved: Fields | None = None
+
+
+def _work() -> _Work:
+    """This visitor's work on the study's scheme. It starts again if the scheme was changed elsewhere."""
+    slot, saved = f"scheme work {session.study().name}", load_scheme(session.study())
+    if slot not in st.session_state or st.session_state[slot].saved != saved:
+        st.session_state[slot] = _Work(saved)
+    work: _Work = st.session_state[slot]
+    return work
+
+
+def warn_if_unsaved() -> None:
+    if _work().unsaved:
+        st.warning("Your changes to the scheme are not saved yet. Save them under Scheme.", icon=":material/edit:")
 
 
 def _question(**fields: Any) -> Fields:
@@ -90,8 +114,10 @@ def _move_up(questions: list[Fields], place: int) -> None:
     questions.insert(place - 1, questions.pop(place))
 
 
-def _start_from(slot: str) -> None:
+def _start_from(slot: str, saved: Scheme | None) -> None:
     with st.popover("Start from another scheme", icon=":material/upload:"):
+        if saved and st.button("The saved scheme"):
+            st.session_state[slot] = _draft(saved)
         for name in BUILT_IN:
             if st.button(f"The {name} scheme"):
                 st.session_state[slot] = _draft(read_scheme(name))
@@ -103,15 +129,15 @@ def _start_from(slot: str) -> None:
 def edit_scheme() -> None:
     study = session.study()
     slot = f"scheme draft {study.name}"
-    draft = st.session_state.get(slot)
-    # Streamlit forgets the widgets of a tab that was left, and then the draft starts again from the study's scheme.
+    draft, work = st.session_state.get(slot), _work()
     if not draft or not any(f"name {question['key']}" in st.session_state for question in draft["features"]):
-        st.session_state[slot] = _draft(load_scheme(study))
-    bar, outcome = st.container(horizontal=True), st.container()
+        st.session_state[slot] = work.unsaved or _draft(work.saved)
+        work.as_saved = work.as_saved if work.unsaved else None
+    bar, outcome = st.container(horizontal=True, vertical_alignment="center"), st.container()
     with bar:
         is_saving = st.button("Save the scheme", type="primary")
         is_adding = st.button("Add a question", icon=":material/add:")
-        _start_from(slot)
+        _start_from(slot, work.saved)
     draft = st.session_state[slot]
     questions: list[Fields] = draft["features"]
     if is_adding:
@@ -131,11 +157,18 @@ def edit_scheme() -> None:
                 "Remove", key=f"remove {key}", disabled=len(questions) < 2, on_click=questions.remove, args=(start,)
             )
 
+    features = list(edited.values())
+    work.as_saved = work.as_saved or features
     if is_saving:
-        fields = draft | {"name": draft["name"] or "custom", "features": list(edited.values())}
+        fields = draft | {"name": draft["name"] or "custom", "features": features}
         with outcome, session.refusals_shown():
-            for place, question in enumerate(edited.values(), 1):
+            for place, question in enumerate(features, 1):
                 if not (question["name"] and question["categories"]):
                     raise InputError(f"Question {place} needs a short name, and at least one category.")
             change_scheme(study, build_scheme(fields, "This"))
+            work.saved, work.as_saved = load_scheme(study), features
             st.success("The scheme is saved.")
+    work.unsaved = None
+    if features != work.as_saved:
+        work.unsaved = draft | {"features": [start | edited[start["key"]] for start in questions]}
+        bar.badge("Not saved yet", color="orange")
