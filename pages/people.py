@@ -3,6 +3,7 @@
 import os
 from urllib.parse import urljoin
 
+import polars as pl
 import streamlit as st
 
 from pages.components import session
@@ -30,6 +31,7 @@ if me.digest == visitors.OWNER:
         icon=":material/info:",
     )
 
+made: list[pl.DataFrame] = st.session_state.setdefault(f"links {study.name}", [])
 with st.form("invite", clear_on_submit=True):
     left, right = st.columns(2)
     names = left.text_area("Names, one a line", help="A rater's name is their id in the study.", height=150)
@@ -37,19 +39,19 @@ with st.form("invite", clear_on_submit=True):
     if st.form_submit_button("Make links", type="primary", icon=":material/link:"):
         address = os.environ.get("PETILLA_URL") or urljoin(st.context.url or "", ".")
         if given := [name for name in names.splitlines() if name.strip()]:
-            st.session_state[f"links {study.name}"] = people.invite(study.path, given, role, address)
+            made.append(people.invite(study.path, given, role, address))
         else:
             st.error("Give at least one name.")
 
-if (links := st.session_state.get(f"links {study.name}")) is not None:
+invited = [known for scope in dict.fromkeys([study.path, me.scope]) for known in invitations(scope).values()]
+if made and (links := people.still_working(pl.concat(made), invited)).height:
     st.success("Send each person their own link. They are shown only now, and replace any earlier ones.")
-    for name, _, link in links.iter_rows():
-        left, right = st.columns([1, 5], vertical_alignment="center")
-        left.text(name)
+    for name, kind, link in links.iter_rows():
+        left, right = st.columns([1, 4], vertical_alignment="center")
+        left.text(f"{name} ({kind})")
         right.code(link, None, wrap_lines=True)
     download(links, "links", "links")
 
-invited = [known for scope in dict.fromkeys([study.path, me.scope]) for known in invitations(scope).values()]
 if invited:
     st.subheader("Links that work")
     headings = {"name": "Name", "role": "Role", "created_at": "Made (UTC)", "first_used_at": "First used (UTC)"}
@@ -64,7 +66,6 @@ if invited:
         )
         if st.button("Revoke", disabled=chosen is None, icon=":material/link_off:") and chosen:
             revoke(others[chosen])
-            st.session_state.pop(f"links {study.name}", None)
             st.rerun()
     st.caption("It stops working at once, even in a browser that is open. A rater's answers stay.")
 

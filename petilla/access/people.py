@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from data.errors import InputError
-from petilla.access.invitations import Invitation, Role, invitations, issue, link, revoke
+from petilla.access.invitations import Invitation, Role, digest_of, invitations, issue, link, revoke
 from petilla.names import match
 from petilla.panels.raters import checked_name, enrol
 from petilla.studies import open_study
@@ -26,6 +26,12 @@ def invite(path: Path, names: Iterable[str], role: Role, address: str) -> pl.Dat
         people = enrol(open_study(scope), people)
     rows = [(name, role.value, link(address, issue(scope, name, role))) for name in people]
     return pl.DataFrame(rows, ["name", "role", "link"], orient="row")
+
+
+def still_working(links: pl.DataFrame, invited: Iterable[Invitation]) -> pl.DataFrame:
+    """The rows from `invite` whose links have been neither revoked nor replaced."""
+    digests = {known.digest for known in invited}
+    return links.filter(pl.Series([digest_of(made.rpartition("=")[2]) in digests for made in links["link"]]))
 
 
 def listing(invited: Iterable[Invitation]) -> pl.DataFrame:
