@@ -85,7 +85,11 @@ def another_round(started: list[Round]) -> None:
     percent = right.slider("The leading answer has less than", 30, 100, 67, format="%d%% of the votes")
     cells = rounds.disputed_cells(study, chosen, percent / 100)
     finding(f"Disputed, and with a drawing: {counted(len(cells), 'cell')}.")
-    if st.button("Open a new round on them", type="primary", disabled=not cells):
+    rated = study.read("panels.all_rounds").filter(pl.col("raters") > 0)["round"].to_list()
+    is_waiting = bool(started) and started[-1].is_open and started[-1].round not in rated
+    if is_waiting:
+        st.info("The open round has no answers yet. Change its cells under Cells, or close it before opening another.")
+    if st.button("Open a new round on them", type="primary", disabled=is_waiting or not cells) and not is_waiting:
         rounds.start_round(study, cells, is_revision=True)
         st.rerun()
     if cells:

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from petilla.access.invitations import Role
 from petilla.access.people import invite
+from petilla.panels import rounds
 from petilla.ratings import load_scheme
 from tests.browser import new_page, serving, settle, visit
 from tests.panels.studies import open_panel, scanned_study
@@ -103,6 +104,7 @@ def test_a_whole_small_panel(tmp_path, browser, page, cli):
         click(page, "Another round", "tab")
         click(page, "Open a new round on them")
         expect(page.get_by_text("The second round, on 3 cells, is open")).to_be_visible()
+        expect(page.get_by_role("button", name="Open a new round")).to_be_disabled()
         bob.reload()
         rate(bob, 1, "11115")
         at_cell(bob, 2)
@@ -134,3 +136,39 @@ def test_a_choice_made_while_the_server_is_down_is_saved_when_it_returns(tmp_pat
     with serving(study.path, "--shared", port=int(server.url.rpartition(":")[2])):
         at_cell(page, 3)
     assert cli.sql(study.path, "select category from ratings") == [("uncharacterized",)]
+
+
+def test_a_tracing_after_a_scan_has_its_grid_and_column(tmp_path, page, cli):
+    study = open_panel(tmp_path, cells=1)
+    (tmp_path / "traced.swc").write_text("1 1 0 0 0 5 -1\n2 2 0 -200 0 1 1\n")
+    cli.table("import", "morphologies", study.path, tmp_path / "traced.swc", "--jobs", 1)
+    with serving(study.path, "--shared") as server:
+        page.goto(invite(study.path, ["ann"], Role.rater, server.url)["link"][0])
+        at_cell(page, 1)
+        rounds.change_cells(study, ["traced"], 0)
+        page.keyboard.press("s")
+        for guide in ("Grid", "Column"):
+            expect(page.get_by_role("button", name=guide)).to_have_attribute("aria-pressed", "true")
+
+
+def test_an_unsaved_scheme_and_unsent_links_are_not_lost(tmp_path, page):
+    study = scanned_study(tmp_path, cells=1)
+    before = load_scheme(study)
+    with serving(study.path) as server:
+        visit(page, f"{server.url}/panel?tab=Scheme")
+        page.get_by_role("textbox", name="Question").first.fill("One layer?")
+        page.keyboard.press("Enter")
+        expect(page.get_by_text("Not saved yet")).to_be_visible()
+        click(page, "Cells", "tab")
+        expect(page.get_by_text("changes to the scheme are not saved")).to_be_visible()
+        click(page, "Scheme", "tab")
+        click(page, "Save the scheme")
+        expect(page.get_by_text("The scheme is saved.")).to_be_visible()
+        assert load_scheme(study).features[0].question == "One layer?"
+        assert load_scheme(study).features[1:] == before.features[1:]
+
+        visit(page, f"{server.url}/people")
+        for names, shown in (("Ann\nBob", 2), ("Bob\nCy", 3)):
+            page.get_by_role("textbox", name="Names").fill(names)
+            click(page, "Make links")
+            expect(page.get_by_test_id("stCode")).to_have_count(shown)
