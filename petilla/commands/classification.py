@@ -5,14 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from petilla.commands.options import Format, FormatOption, Jobs, Scheduler, Seed, StudyPath, split
+from petilla.commands.options import Classes, Format, FormatOption, Jobs, Scheduler, Seed, StudyPath, split
 
 if TYPE_CHECKING:
     from petilla.runs import Run
 
 commands = typer.Typer()
 
-Classes = Annotated[str | None, typer.Option(metavar="A,B", help="Keep only the cells of these classes.")]
 Merge = Annotated[list[str] | None, typer.Option(metavar="A,B", help="Treat these classes as one. May be repeated.")]
 Using = Annotated[str | None, typer.Option(metavar="SOURCE,…", help="Sources or sets of measures to learn from.")]
 With = Annotated[str | None, typer.Option("--with", metavar="ATTRIBUTE,…", help="Attributes to learn from as well.")]

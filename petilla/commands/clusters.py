@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from petilla.commands.options import Format, FormatOption, Jobs, Scheduler, Seed, StudyPath, split
+from petilla.commands.options import Classes, Format, FormatOption, Jobs, Scheduler, Seed, StudyPath, split
 
 commands = typer.Typer()
 
@@ -17,7 +17,7 @@ def cluster(
     using: Annotated[str | None, typer.Option(help="Sources or sets of measures, with commas between.")] = None,
     k: Annotated[int | None, typer.Option("-k", "--k", help="The number of clusters.", min=2)] = None,
     target: Annotated[str | None, typer.Option(help="A feature or attribute to score the clusters against.")] = None,
-    classes: Annotated[str | None, typer.Option(help="Keep only the cells with these labels of the target.")] = None,
+    classes: Classes = None,
     scaling: Annotated[str, typer.Option(help="rank, standard, or raw for the papers' unscaled values.")] = "rank",
     preference: Annotated[float | None, typer.Option(help="For affinity. Nearer 0 gives more clusters.")] = None,
     resamples: Annotated[

@@ -1,5 +1,6 @@
 """The arguments and options that commands share."""
 
+import re
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -19,6 +20,10 @@ TableFile = Annotated[
 ]
 Sheet = Annotated[str | None, typer.Option("--sheet", help="The sheet to read, if the workbook has several tables.")]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the table.", case_sensitive=False)]
+Classes = Annotated[
+    str | None,
+    typer.Option(metavar="A,B", help='Keep only the cells of these classes. Put a name that has a comma in "quotes".'),
+]
 Seed = Annotated[int, typer.Option("--seed", help="Seed of the random numbers.", min=0, max=2**31 - 1)]
 Jobs = Annotated[
     int,
@@ -41,5 +46,6 @@ Scheduler = Annotated[
 
 
 def split(names: str | None) -> list[str]:
-    """The items of a comma-separated option."""
-    return [name.strip() for name in (names or "").split(",") if name.strip()]
+    """The items of a comma-separated option. One in double quotes may hold commas."""
+    items = re.findall(r'\s*"([^"]*)"\s*(?:,|$)|([^,]+)', names or "")
+    return [name for quoted, bare in items if (name := (quoted or bare).strip())]

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from petilla.commands.options import Format, FormatOption, Jobs, Scheduler, Seed, StudyPath, split
+from petilla.commands.options import Classes, Format, FormatOption, Jobs, Scheduler, Seed, StudyPath, split
 
 commands = typer.Typer()
 
@@ -29,7 +29,7 @@ def neighbours(
     function: Function = "euclidean",
     registered: Registered = False,
     arbor: Arbor = "cell",
-    classes: Annotated[str | None, typer.Option(metavar="A,B", help="Keep only the cells of these classes.")] = None,
+    classes: Classes = None,
     k: Count = 5,
     seed: Seed = 0,
     jobs: Jobs = 0,
