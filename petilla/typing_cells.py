@@ -38,6 +38,7 @@ def predict(study: Study, other: Study, chosen: dict[str, Any], seed: int, jobs:
         match(name, choices(study), f"source or set of measures of {study.name}")
     training = learning.load_table(other, using, labels.target).of(labels.frame["cell"])
     training, new = _on_shared_measures(training, learning.load_table(study, using, labels.target), notes)
+    _refuse_other_units(study, other, new.predictors)
     target = without_empty_classes(learning.load_target(other, labels, training.cells, chosen["merges"]))
     notes += learning.rare_note(target, "with few examples to learn from")
     if unmeasured := study.read("cells.all").height - len(new.cells):
@@ -97,6 +98,20 @@ def _on_shared_measures(training: Table, new: Table, notes: list[str]) -> tuple[
         Table(training.cells, training.predictors.select(shared)),
         Table(new.cells, new.predictors.select([places[columns[place]] for place in shared])),
     )
+
+
+def _refuse_other_units(study: Study, other: Study, table: Predictors) -> None:
+    """A measure whose unit both studies state must be in the same one."""
+    for source in dict.fromkeys(column.source for column in table.columns):
+        ours, theirs = (each.read("measurements.catalogue", source=source) for each in (study, other))
+        used = [column.measure for column in table.columns if column.source == source]
+        units = ours.join(theirs, on="measure", maintain_order="left").filter(pl.col("measure").is_in(used))
+        for measure, new, learned in units.select("measure", "unit", "unit_right").iter_rows():
+            if new and learned and new != learned:
+                raise AnalysisError(
+                    f"{measure} is in {new} in {study.name}, but in {learned} in {other.name}. "
+                    "Import it in one unit, spelt alike."
+                )
 
 
 def _groups(other: Study, training: Table, study: Study, new: Table) -> list[NDArray[np.intp]]:

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 ATTRIBUTES = "attribute"
 _NUMERALS = ("i", "ii", "iii", "iv", "v", "vi")
 TELLING_VALUES = 8
-"""Two rows that match are taken for one cell only if they hold this many different values."""
+TELLING_FRACTIONS = 2
+"""Two rows that match are taken for one cell only if they hold this many different values, or fractions."""
 
 
 @dataclass(frozen=True)
@@ -67,9 +68,14 @@ class Predictors:
         measured = self.select([p for p, column in enumerate(self.columns) if column.source != ATTRIBUTES])
         drawn, flipped = (np.nan_to_num(values, nan=np.inf) + 0.0 for values in (measured.values, measured.flipped))
         return [
-            min(row.tobytes(), other.tobytes()) if len(np.unique(row)) >= TELLING_VALUES else None
+            min(row.tobytes(), other.tobytes()) if _is_telling(row) else None
             for row, other in zip(drawn, flipped, strict=True)
         ]
+
+
+def _is_telling(row: NDArray[np.float64]) -> bool:
+    values = np.unique(row)
+    return len(values) >= TELLING_VALUES or np.count_nonzero(values != np.round(values)) >= TELLING_FRACTIONS
 
 
 def from_attribute(attribute: pl.Series, known: pl.Series) -> Predictors:

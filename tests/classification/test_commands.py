@@ -72,6 +72,12 @@ def test_the_three_settings(cli, study):
     assert each["p_corrected"].min() == pytest.approx(3 * each["p_value"].min())
 
 
+def test_a_class_with_a_comma_is_named_in_quotes(cli, tmp_path):
+    path = imported(cli, tmp_path / "s.duckdb", made_up(0).with_columns(pl.col("type").replace("A", "basket, large")))
+    printed = cli.table("classify", path, "--target", "type", "--model", "nb", "--classes", 'B, "basket, large",C')
+    assert printed["cells"][0] == 16 + 20 + 12
+
+
 def test_repeats_are_the_mean_of_successive_seeds_and_keep_animals_together(cli, study):
     common = ("classify", study, "--target", "type", "--model", "rtree", "--folds", 3, "--group-by", "animal")
     singly = [cli.table(*common, "--seed", seed)["accuracy"][0] for seed in range(3)]
@@ -90,8 +96,9 @@ def test_workers_change_nothing(cli, tmp_path, monkeypatch):
     assert results[0] == results[1]
 
 
-def test_a_copy_of_a_cell_does_not_give_its_label_away(cli, tmp_path):
-    cells = made_up(1, (30, 30)).with_columns(pl.col("type").shuffle(0))
+@pytest.mark.parametrize("measures", [10, 2])
+def test_a_copy_of_a_cell_does_not_give_its_label_away(cli, tmp_path, measures):
+    cells = made_up(1, (30, 30)).with_columns(pl.col("type").shuffle(0))[:, 10 - measures :]
     path = imported(cli, tmp_path / "twice.duckdb", pl.concat([cells, cells.with_columns(pl.col("cell") + "b")]))
     assert cli.table("classify", path, "--target", "type", "--model", "ib1")["accuracy"][0] < 0.7
 
@@ -146,6 +153,14 @@ def test_no_cell_types_itself(cli, tmp_path):
         cli.table("predict", path, "--trained-on", other, "--target", "type")["label"] == cells["type"]
     ).mean() < 0.7
     assert (0,) not in last(cli, path, "distance.round(2)", "prediction_examples")
+
+
+def test_a_measure_in_another_unit_is_refused(cli, tmp_path):
+    old, new = (
+        imported(cli, tmp_path / f"{unit}.duckdb", made_up(seed).with_columns(m0=pl.format(f"{{}} {unit}", "m0")))
+        for seed, unit in enumerate(["pA", "nA"])
+    )
+    assert "m0 is in nA in nA, but in pA" in cli.refusal("predict", new, "--trained-on", old, "--target", "type")
 
 
 def test_studies_without_a_common_source_are_refused(cli, study, tmp_path):
