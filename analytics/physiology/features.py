@@ -97,7 +97,9 @@ def _passive(cell: Physiology, trains: list[tuple[Sweep, Spikes]]) -> None:
         return
     delivered = [each for each in responses if not passive.undelivered(each, responses)]
     if ignored := len(responses) - len(delivered):
-        cell.flags["steps_without_response"] = f"Steps that left the voltage unmoved were passed over: {ignored}."
+        cell.flags["steps_without_response"] = (
+            f"Passed over {ignored} of {len(responses)} steps without spikes, which left the voltage unmoved."
+        )
     small = passive.small_responses(delivered)
     resistance = passive.input_resistance(small)
     cell.record("input_resistance", resistance if resistance > 0 else None, "the voltage does not follow the current")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import efel
 import numpy as np
+from scipy.ndimage import uniform_filter1d
 from scipy.optimize import minimize_scalar
 
 from analytics.physiology.spikes import Spikes
@@ -13,6 +14,7 @@ BASELINE_MS = 50
 SMALL_DEFLECTION_MV = 20
 SAG_DEFLECTION_MV = -30
 _BLOCK_MS = 0.5
+_SMOOTHED_MS = 5
 _SKIPPED_MS = 1
 _AFTER_SPIKE_MS = 10
 _LEAST_FIT = 0.8
@@ -49,9 +51,9 @@ def _block(sweep: Sweep) -> int:
 
 
 def _efel(sweep: Sweep, until_ms: float, features: list[str]) -> tuple[list[float | None], np.ndarray, np.ndarray]:
-    """eFEL's features on half-millisecond means, which keep one noisy sample from passing for the lowest point.
+    """eFEL's features on a running mean of the step, which keeps noise from passing for a dip.
 
-    Also returns those means and their times from the start of the step.
+    Also returns the step's half-millisecond means and their times from the start of the step.
     """
     window, block = _baseline(sweep), _block(sweep)
     before, during = (window.stop - window.start) // block, (sweep.sample(until_ms) - window.stop) // block
@@ -61,7 +63,8 @@ def _efel(sweep: Sweep, until_ms: float, features: list[str]) -> tuple[list[floa
     times = (np.arange(len(means)) + 0.5) * step
     efel.set_setting("interp_step", step)
     efel.set_setting("voltage_base_start_perc", 0.0)
-    trace = {"T": times.tolist(), "V": means.tolist(), "stim_start": [before * step], "stim_end": [times[-1]]}
+    smooth = np.concatenate([means[:before], uniform_filter1d(means[before:], round(_SMOOTHED_MS / step))])
+    trace = {"T": times.tolist(), "V": smooth.tolist(), "stim_start": [before * step], "stim_end": [times[-1]]}
     found = efel.get_feature_values([trace], features, raise_warnings=False)[0]
     values = [None if found[name] is None else float(found[name][0]) for name in features]
     return values, times[before:] - before * step, means[before:]

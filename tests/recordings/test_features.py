@@ -120,6 +120,11 @@ def test_a_junction_potential_moves_only_the_absolute_voltages():
     assert moved == pytest.approx(dict.fromkeys(["resting_potential", "ap1_threshold", "ap2_threshold"], -14))
 
 
+def test_noise_does_not_pass_for_sag():
+    trace = passive(-100) + np.random.default_rng(0).normal(0, 1, len(times(20_000)))
+    assert measure_cell([sweep(trace, -100)]).values["sag_ratio"] < 0.04
+
+
 def test_sag_is_the_share_of_the_dip_that_recovers():
     trace = np.interp(times(20_000), [START, 130, 160, 300, END, 620], [-70, -100, -100, -94, -94, -70])
     values = measure_cell([sweep(trace, -200)]).values
