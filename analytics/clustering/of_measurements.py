@@ -173,9 +173,13 @@ def _preference_for(points: np.ndarray, k: int, smallest: float, seed: int) -> f
 def _stability(
     points: np.ndarray, method: str, partition: Partition, resamples: int, seed: int, mapper: Mapper
 ) -> tuple[pl.Series, pl.Series]:
-    """Each cluster's mean Jaccard index with its best match in random 80% samples, and the samples that counted."""
+    """Each cluster's mean Jaccard index with its best match in random 80% samples, and the samples that counted.
+
+    A lone cell has no company to keep, and so no stability.
+    """
     seeds = np.random.SeedSequence(seed).generate_state(resamples).tolist()
     indices = np.array(list(mapper(partial(_resample, points, method, partition), seeds))).reshape(-1, partition.count)
+    indices[:, np.bincount(partition.clusters) == 1] = np.nan
     counted = np.isfinite(indices).sum(axis=0)
     means = np.where(counted > 0, np.nansum(indices, axis=0) / np.maximum(counted, 1), np.nan)
     return pl.Series("stability", means, nan_to_null=True), pl.Series("resamples", counted)

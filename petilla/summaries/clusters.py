@@ -12,11 +12,16 @@ if TYPE_CHECKING:
     from petilla.charts.figure import Figure
 
 STABLE = 0.75
+_CLEAR_LEAD = 0.1
 _DEFELIPE = "DeFelipe J et al. (2013) New insights into the classification and nomenclature of cortical GABAergic interneurons. Nat Rev Neurosci 14:202–216."  # noqa: E501
 _GHANI = "Ghani N, Yuste R (2014) Classification of neocortical neurons using affinity propagation."
 _OF_METHOD = {
     "kmodes": "Huang Z (1998) Extensions to the k-means algorithm for clustering large data sets with categorical values. Data Min Knowl Discov 2:283–304.",  # noqa: E501
     "affinity": "Frey BJ, Dueck D (2007) Clustering by passing messages between data points. Science 315:972–976.",
+}
+_COSTS = {
+    "kmodes": "the number of answers that differ from the rater's usual one in the cluster",
+    "kmeans": "the sum of squared distances in votes from the clusters' centres",
 }
 
 
@@ -48,14 +53,35 @@ def scores_in_words(target: str, clusters: int, accuracy: float | None, rand: fl
     return f"Against {target}, {', and '.join(scores) or 'too few of these cells have labels to score'}."
 
 
+def _by_their_votes(run: Run) -> str:
+    """Each cluster by its commonest answer or, among several features, by the two that most set it apart."""
+    votes = run.table("cluster_votes").join(run.table("clusters"), on="cluster", maintain_order="left")
+    several = votes["feature"].n_unique() > 1
+    usual = ((pl.col("share") * pl.col("cells")).sum() / pl.col("cells").sum()).over("feature", "category")
+    name = pl.format("{} {}", "feature", "category") if several else pl.col("category")
+    votes = votes.with_columns(name=name, lead=pl.col("share") - (usual if several else 0))
+    is_worth_naming = (pl.int_range(pl.len()) == 0) | (pl.col("lead") >= _CLEAR_LEAD)
+    parts = []
+    for rows in votes.partition_by("cluster"):
+        leading = rows.sort("lead", descending=True, maintain_order=True).head(2 if several else 1)
+        is_unanswered = not several and 1 - float(rows["share"].sum()) > leading["share"][0]
+        names = "no answer" if is_unanswered else " and ".join(leading.filter(is_worth_naming)["name"])
+        parts.append(f"{names} ({counted(rows['cells'][0], 'cell')})")
+    opening = "They stand out by votes for" if several else "Their commonest answers are"
+    return f"{opening} {listed(parts, 8)}."
+
+
 def finding(run: Run) -> str:
     clusters, trial = run.table("clusters"), chosen_trial(run)
     sentences = [
         f"{METHODS[run.parameters['method']]} on {_subject(run.parameters)} puts "
-        f"{counted(int(clusters['cells'].sum()), 'cell')} into {counted(clusters.height, 'cluster')}"
-        + ("" if "using" in run.parameters else f", at a cost of {trial['cost']:,.0f}")
-        + "."
+        f"{counted(int(clusters['cells'].sum()), 'cell')} into {counted(clusters.height, 'cluster')}."
     ]
+    if "using" not in run.parameters:
+        sentences += [_by_their_votes(run), f"The cost, {_COSTS[run.parameters['method']]}, is {trial['cost']:,.0f}."]
+    elif clusters.height > 1:
+        size, description = clusters.select("cells", "description").row(0)
+        sentences.append(f"The largest ({counted(size, 'cell')}): {description[0].lower()}{description[1:]}")
     if trial["iterations"]:
         sentences.append(f"It converged in {trial['iterations']:,} iterations.")
     if clusters["stability"].count() and clusters.height > 1:

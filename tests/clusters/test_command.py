@@ -52,6 +52,22 @@ def test_the_gardener_costs_at_the_papers_k(cli, gardener_ratings, options, clus
     assert last_run(gardener_ratings).table("cluster_trials")["clusters"].to_list() == compared
 
 
+def test_the_finding_says_what_the_clusters_of_ratings_are(cli, tmp_path):
+    answers = ["aaa", "aaa", "aab", "bbb", "bbb"]
+    rows = [(f"c{cell}", f"r{rater}", answer) for cell, row in enumerate(answers) for rater, answer in enumerate(row)]
+    pl.DataFrame(rows, ["cell", "rater", "type"], orient="row").write_csv(tmp_path / "ratings.csv")
+    cli.table("import", "ratings", tmp_path / "s.duckdb", tmp_path / "ratings.csv")
+    said = " ".join(cli("cluster", tmp_path / "s.duckdb", "--method", "kmodes", "--jobs", 1).messages.split())
+    assert "commonest answers are a (3 cells), b (2 cells)." in said
+    assert "in the cluster, is 1." in said
+
+
+def test_a_lone_cell_is_not_a_stable_cluster(cli, measured):
+    cli.table("cluster", measured, "--method", "ward", "-k", 30, "--resamples", 5, "--jobs", 1)
+    clusters = last_run(measured).table("clusters")
+    assert clusters["stability"].is_null().equals(clusters["cells"] == 1)
+
+
 def test_patchseq_families_are_found_without_their_labels(cli, real_data, tmp_path):
     study, stem = tmp_path / "p.duckdb", real_data / "patchseq" / "m1_patchseq"
     cli.table("import", "cells", study, f"{stem}_meta_data.csv", "--id", "Cell")
