@@ -125,7 +125,7 @@ def _show_panel(run: Run) -> None:
 
 def _show_rules(run: Run) -> None:
     key = _choose_pipeline(run, "classification_rules")
-    st.code("\n".join(summary.of_pipeline(run, "rules", *key)["text"]), language=None, wrap_lines=True)
+    st.code("\n".join(summary.of_pipeline(run, "rules", *key)["text"]), language=None, wrap_lines=key[1] != "j48")
     st.caption(
         "Fitted to all the cells, so its counts flatter it. The accuracy above is from cells that were held out."
     )
