@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import pooch
 import requests
 
+from data.citations import DEFELIPE
 from data.errors import InputError
 
 TIMEOUT_SECONDS = (5, 90)  # To connect, and to answer.
@@ -19,8 +20,7 @@ GARDENER_HASHES = {
     "metadata.csv": "6f963e516c2c4adea41816ceb489607a310d32b6f4ed4bb0f6e95ba3fef1b71e",
 }
 GARDENER_CITATIONS = (
-    "DeFelipe J et al. (2013) New insights into the classification and nomenclature of cortical GABAergic "
-    "interneurons. Nature Reviews Neuroscience 14:202–216.",
+    DEFELIPE,
     "Mihaljević B et al. (2019) Classification of GABAergic interneurons by leading neuroscientists. "
     "Scientific Data 6:221.",
 )

@@ -2,7 +2,6 @@
 
 import base64
 import re
-from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -32,15 +31,6 @@ def _embedded(text: str, media_type: str) -> str:
 
 def _shown(value: object) -> str:
     return "" if value is None else f"{value:.4g}" if isinstance(value, float) else str(value)
-
-
-def references(citations: Iterable[str]) -> list[str]:
-    """Each work once, in its fullest wording. A work is known by its first author, year, and volume and page."""
-    works: dict[tuple[str, ...], str] = {}
-    for citation in sorted(citations, key=lambda text: (len(text), text)):
-        found = re.match(r"(\w+).*?\((\d{4})\).*?(\d+:\w+)", citation)
-        works[found.groups() if found else (citation,)] = citation
-    return sorted(works.values())
 
 
 def _section(run: Run, simulated: bool) -> dict[str, Any]:
@@ -82,7 +72,7 @@ def build_report(study: Study) -> str:
             description=findings.description(findings.contents(study)),
             sections=sections,
             stale=len(newest) - len(current),
-            references=references(citation for section in sections for citation in section["citations"]),
+            references=sorted({citation for section in sections for citation in section["citations"]}),
             features=scheme.features if (scheme := load_scheme(study)) else [],
             tracings=tracing_methods(study),
             credits=study.read("study.credits")["citation"].to_list(),

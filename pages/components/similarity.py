@@ -74,6 +74,8 @@ def _offer_missing(target: str, choices: Metric, done: list[str]) -> None:
 
 
 def _choose_cell(cells: list[str]) -> str:
+    if (asked := st.query_params.get("cell")) and asked not in cells:
+        st.warning(plain(f"Cell {asked} has no such arbor to compare, so another is shown."))
     return st.selectbox("Cell", cells, key="cell", bind="query-params", persist_state="page")
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from data.citations import DEFELIPE
 from petilla.names import counted, listed
 from petilla.runs import Run
 
@@ -166,8 +167,7 @@ def methods(run: Run) -> str:
 
 def citations(run: Run) -> list[str]:
     return [
-        "DeFelipe J et al. (2013) New insights into the classification and nomenclature of cortical GABAergic "
-        "interneurons. Nature Reviews Neuroscience 14:202–216.",
+        DEFELIPE,
         "Fleiss JL (1971) Measuring nominal scale agreement among many raters. Psychological Bulletin 76:378–382.",
         "Cohen J (1960) A coefficient of agreement for nominal scales. Educational and Psychological Measurement "
         "20:37–46.",

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from analytics.classification import ENSEMBLE
+from data.citations import DEFELIPE
 from petilla.names import counted, listed
 from petilla.runs import Run
 
@@ -143,8 +144,7 @@ def _folds(row: dict[str, Any]) -> str:
 
 def citations(run: Run) -> list[str]:
     return [
-        "DeFelipe J et al. (2013). New insights into the classification and nomenclature of cortical GABAergic "
-        "interneurons. Nature Reviews Neuroscience 14:202–216.",
+        DEFELIPE,
         *(ENSEMBLE_CITATIONS if ENSEMBLE in run.parameters["models"] else []),
         "Holm S (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal of Statistics "
         "6:65–70.",

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from data.citations import DEFELIPE
 from petilla.analyses.clusters import METHODS, RESAMPLES, SCALINGS
 from petilla.names import counted, listed
 from petilla.runs import Parameters, Run
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
 
 STABLE = 0.75
 _CLEAR_LEAD = 0.1
-_DEFELIPE = "DeFelipe J et al. (2013) New insights into the classification and nomenclature of cortical GABAergic interneurons. Nat Rev Neurosci 14:202–216."  # noqa: E501
 _GHANI = "Ghani N, Yuste R (2014) Classification of neocortical neurons using affinity propagation."
 _OF_METHOD = {
     "kmodes": "Huang Z (1998) Extensions to the k-means algorithm for clustering large data sets with categorical values. Data Min Knowl Discov 2:283–304.",  # noqa: E501
@@ -142,7 +142,7 @@ def _measured_methods(run: Run, trial: dict[str, Any]) -> str:
 
 
 def citations(run: Run) -> list[str]:
-    source = _GHANI if "using" in run.parameters else _DEFELIPE
+    source = _GHANI if "using" in run.parameters else DEFELIPE
     return [source, *filter(None, [_OF_METHOD.get(run.parameters["method"])])]
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
+from data.citations import DEFELIPE
 from petilla.names import counted, listed
 from petilla.networks import by_rater, load_panel
 from petilla.runs import Run
@@ -139,14 +140,15 @@ def methods(run: Run) -> str:
 
 
 def citations(run: Run) -> list[str]:
-    return [
-        "DeFelipe et al. (2013) Nature Reviews Neuroscience 14:202.",
-        "Cooper and Herskovits (1992) Machine Learning 9:309.",
-        *(
-            ["Dash and Cooper (2004) Journal of Machine Learning Research 5:1177."]
-            * (run.parameters["search"] == "greedy")
-        ),
-    ]
+    score = (
+        "Cooper GF, Herskovits E (1992) A Bayesian method for the induction of probabilistic networks from data. "
+        "Machine Learning 9:309–347."
+    )
+    greedy = (
+        "Dash D, Cooper GF (2004) Model averaging for prediction with discrete Bayesian networks. "
+        "Journal of Machine Learning Research 5:1177–1203."
+    )
+    return [DEFELIPE, score, greedy] if run.parameters["search"] == "greedy" else [DEFELIPE, score]
 
 
 def figures(run: Run) -> list["Figure"]:
