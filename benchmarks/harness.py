@@ -13,6 +13,13 @@ from petilla import ROOT
 from petilla.jobs import command_line
 
 PEERS_PYTHON = ROOT / ".venv-peers" / "bin" / "python"
+# A child starts with its parent's peak memory, so a small process stands between this one and the command.
+_TIMER = """
+import os, subprocess, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)
+print(status, time.perf_counter() - start, usage.ru_maxrss)
+"""
 
 
 class Comparison(NamedTuple):
@@ -50,12 +57,11 @@ def best_of(work: Callable[[], object], repeats: int = 3) -> float:
 
 def run_process(command: Sequence[str]) -> Usage:
     """The wall time of a command, and the peak memory of its largest process."""
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
+    timer = subprocess.run([sys.executable, "-I", "-S", "-c", _TIMER, *command], stdout=subprocess.PIPE, check=True)
+    status, seconds, peak = map(float, timer.stdout.split())
     if status:
         sys.exit(f"Failed: {' '.join(command)}")
-    return Usage(time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+    return Usage(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))
 
 
 def petilla(*arguments: object) -> Usage:

@@ -8,6 +8,12 @@ from tempfile import TemporaryDirectory
 from benchmarks import interfaces, studies
 from benchmarks.harness import Comparison, Usage, petilla
 
+_ON_CELLS = (
+    ("neighbours", "--target", "type"),
+    ("cluster", "--method", "kmeans", "--using", "lmeasure", "-k", "7"),
+    ("classify", "--target", "type", "--using", "lmeasure", "--model", "rforest"),
+)
+
 
 def _tenfold(work: str, folder: Path, name: str, job: Callable[[Path, int], Usage], small: int) -> Comparison:
     one, ten = (job(folder / f"{name}-{size}.duckdb", size) for size in (small, 10 * small))
@@ -26,12 +32,15 @@ def compare() -> Iterator[Comparison]:
         yield _tenfold("Import 10,000 reconstructions", folder, "many", studies.import_copies, 1000)
         large = folder / "many-10000.duckdb"
         print(f"The study takes {large.stat().st_size / 10_000 / 1000:.0f} kB a cell.", file=sys.stderr)
-        yield _tenfold("`neighbours`, 10,000 cells", folder, "many", _command("neighbours", "--target", "type"), 1000)
+        for name, *options in _ON_CELLS:
+            yield _tenfold(
+                f"`{' '.join([name, *options])}`, 10,000 cells", folder, "many", _command(name, *options), 1000
+            )
 
         def panel(study: Path, size: int) -> Usage:
             return studies.import_panel(study, 2000, size // 20)
 
         yield _tenfold("Import a million ratings by 500 raters", folder, "many", panel, 1000)
-        for command in ("agreement", "consensus", "networks"):
+        for command in ("agreement", "consensus"):
             yield _tenfold(f"`{command}`, a million ratings", folder, "many", _command(command), 1000)
         yield from interfaces.of_study(large, "large")

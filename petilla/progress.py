@@ -49,7 +49,7 @@ def track(items: Iterable[T], description: str, total: int | None = None) -> Ite
     try:
         for done, item in enumerate(items):
             _loops[depth:] = [(done if count > 1 else 0, count)]
-            if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
+            if done and time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
                 report(f"{description}: {done:,}" + f" of {count:,}" * (count > 1))
                 reported = time.monotonic()
             yield item
