@@ -66,20 +66,22 @@ def load_measurements(study: Study, using: Sequence[str] = ()) -> Measurements:
         raise AnalysisError("The study has no measurements. Import reconstructions, recordings or a feature table.")
     names = [match(name, known, "source or set of measures") for name in using] or default_sources(study)
     members = study.read("measurements.members", names=names)
-    vectors = {
-        source: study.read("measurements.vectors", source=source) for source in members["source"].unique().sort()
-    }
+    catalogues, vectors = [], {}
+    for source in members["source"].unique().sort():
+        catalogue = study.read("measurements.catalogue", source=source).select(pl.lit(source).alias("source"), pl.all())
+        wanted = catalogue["measure"].is_in(members.filter(source=source)["measure"].implode())
+        catalogues.append(catalogue.filter(wanted))
+        if wanted.all():
+            vectors[source] = study.read("measurements.vectors", source=source)
+        else:
+            vectors[source] = study.read("measurements.part", source=source, places=(wanted.arg_true() + 1).to_list())
     covered = [set(frame["cell"]) for frame in vectors.values()]
     shared = set.intersection(*covered)
     if not shared:
         raise AnalysisError(f"No cell has all of {', '.join(vectors)}. Choose fewer with --using.")
-    catalogues, blocks = [], []
-    for source, frame in vectors.items():
-        catalogue = study.read("measurements.catalogue", source=source).select(pl.lit(source).alias("source"), pl.all())
-        wanted = catalogue["measure"].is_in(members.filter(source=source)["measure"].implode())
+    blocks = []
+    for frame in vectors.values():
         kept = frame.filter(pl.col("cell").is_in(shared))
-        block = kept["vector"].explode().to_numpy().reshape(kept.height, catalogue.height)
-        catalogues.append(catalogue.filter(wanted))
-        blocks.append(block if wanted.all() else block[:, wanted.to_numpy()])
+        blocks.append(kept["vector"].explode().to_numpy().reshape(kept.height, -1))
     left_out = sorted(set.union(*covered) - shared)
     return Measurements(kept["cell"].to_list(), pl.concat(catalogues), np.hstack(blocks), left_out)

@@ -63,6 +63,10 @@ def title(run: Run) -> str:
     return " · ".join(filter(None, parts))
 
 
+def _p(value: float) -> str:
+    return f"= {value:.2g}" if value >= 1e-15 else "< 1e-15"
+
+
 def finding(run: Run) -> str:
     rows = best(run).to_dicts()
     if len(rows) == 1:
@@ -82,7 +86,7 @@ def sentence(row: dict[str, Any]) -> str:
     text = (
         f"{name} gets {row['target']} right in {row['accuracy']:.0%} of "
         f"{counted(row['cells'], 'held-out cell')} (95% interval {row['low']:.0%} to {row['high']:.0%}), {verdict} "
-        f"than the {row['baseline']:.0%} of always guessing the largest class (corrected p = {row['p_corrected']:.2g})."
+        f"than the {row['baseline']:.0%} of always guessing the largest class (corrected p {_p(row['p_corrected'])})."
     )
     if row["experts"]:
         text += (

@@ -49,6 +49,13 @@ insert into measurement_vectors by name select $source as source, * from rows;
 -- reads: measurements:{source}
 select cell, vector from measurement_vectors where source = $source order by natural_key(cell), cell;
 
+-- name: part
+-- reads: measurements:{source}
+select cell, list_select(vector, $places::bigint[]) as vector
+from measurement_vectors
+where source = $source
+order by natural_key(cell), cell;
+
 -- name: of_measure
 -- reads: measurements:{source}
 select cell, value from measurements where source = $source and measure = $measure order by natural_key(cell), cell;
