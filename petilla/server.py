@@ -1,7 +1,9 @@
 """The life of the dashboard's process."""
 
+import ctypes
 import gc
 import os
+import platform
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -14,6 +16,8 @@ from petilla.access.invitations import link
 from petilla.access.locality import is_shared
 from petilla.studies import open_study
 from queries.study import release_all
+
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # From malloc.h.
 
 
 def _address() -> str:
@@ -37,9 +41,18 @@ def _announce_sign_in() -> None:
     print(end="", flush=True)
 
 
+def _return_freed_memory() -> None:
+    """Each click and request runs in a new thread, and glibc would keep the largest heap that each arena ever had."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_ARENA_MAX, 2)
+        mallopt(_M_MMAP_THRESHOLD, 2**20)
+
+
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     """Hold a served study from the start, so that its copy stays fresh. At the end, stop jobs and let go of all."""
+    _return_freed_memory()
     try:
         if visitors.served().is_file():
             open_study(visitors.served()).hold()
