@@ -13,6 +13,7 @@ from petilla.runs import Run
 from petilla.summaries import summary_of
 from queries.study import Study
 
+_SHOWN = 2  # The newest findings of each analysis. The others are folded away.
 _ORGANISERS_ONLY = ("imports", "panel")
 
 
@@ -48,8 +49,13 @@ for analysis, group in groupby(newest, lambda run: run.analysis):
     with st.container(border=True, gap="xsmall"):
         title, page, *_ = ANALYSES[analysis]
         st.page_link(f"pages/{page}.py", label=f"**{title}**", icon=":material/arrow_forward:", icon_position="right")
-        for run in group:
-            st.markdown(":orange-badge[Out of date] " * run.is_stale + plain(session.cached(_finding, run)))
+        made = list(group)
+        shown, folded = st.container(gap="xsmall"), made[:-_SHOWN]
+        more = st.expander(f"{len(folded)} more") if folded else shown
+        for run in made:
+            (more if run in folded else shown).markdown(
+                ":orange-badge[Out of date] " * run.is_stale + plain(session.cached(_finding, run))
+            )
 
 if steps := [step for step in steps if session.can_edit() or step.page not in _ORGANISERS_ONLY]:
     st.subheader("What to do next")
