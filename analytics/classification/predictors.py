@@ -75,7 +75,7 @@ class Predictors:
 
 def _is_telling(row: NDArray[np.float64]) -> bool:
     values = np.unique(row)
-    return len(values) >= TELLING_VALUES or np.count_nonzero(values != np.round(values)) >= TELLING_FRACTIONS
+    return bool(len(values) >= TELLING_VALUES or np.count_nonzero(values != np.round(values)) >= TELLING_FRACTIONS)
 
 
 def from_attribute(attribute: pl.Series, known: pl.Series) -> Predictors:
