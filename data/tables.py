@@ -9,6 +9,7 @@ import polars as pl
 
 from data.errors import InputError
 from data.grids import SAMPLE_ROWS, read_grids
+from data.plurals import counted
 from data.spelling import heading_key, truth
 
 SIMULATED = "is_simulated"  # The column that marks every table saved from a simulated study.
@@ -61,7 +62,7 @@ def refuse(name: str, problems: Iterable[Problem], remedy: str = "") -> None:
     """Raise one error that lists every problem by row, if there is any."""
     found = sorted(set(problems))
     if found:
-        lines = [f"{name} has {len(found):,} problem{'s' * (len(found) > 1)}, so nothing was imported."]
+        lines = [f"{name} has {counted(len(found), 'problem')}, so nothing was imported."]
         lines += [f"  row {row}: {problem}" for row, problem in found[:_MOST_PROBLEMS]]
         if len(found) > _MOST_PROBLEMS:
             lines.append(f"  and {len(found) - _MOST_PROBLEMS:,} more, up to row {found[-1][0]}")

@@ -2,16 +2,17 @@
 
 import streamlit as st
 
+from data.plurals import counted
 from pages.components import session
 from pages.components.text import plain
 from pages.components.work import job_button
 from petilla import jobs, takeaways
 from petilla.access.pseudonyms import as_shown
 from petilla.findings import contents, newest_runs
-from petilla.names import counted
 from queries.pseudonyms import PseudonymousStudy
 
 study = session.study()
+held = contents(study)
 is_disguised = isinstance(as_shown(study), PseudonymousStudy)
 
 
@@ -35,7 +36,7 @@ def _offer(label: str, command: str, name: str, *options: str) -> None:
 
 
 st.title("Report and export")
-if contents(study)["raters"]:
+if held["raters"]:
     st.markdown(
         f"Raters appear under {'pseudonyms' if is_disguised else 'their own ids'}. Organisers set this in People."
     )
@@ -64,7 +65,7 @@ with tables:
         key="format",
         bind="query-params",
     )
-    if contents(study)["cells"]:
+    if held["cells"]:
         _offer("Export the tables", "export", f"{study.name} {suffix}", "--format", suffix)
     else:
         st.caption("The study has no data yet.")

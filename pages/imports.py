@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from data.plurals import counted
 from data.table_kinds import TableKind
 from pages.components import session
 from pages.components.file_import import NOUNS, show_file_import, show_outcome
@@ -10,7 +11,7 @@ from pages.components.text import plain
 from petilla import jobs
 from petilla.errors import REFUSALS
 from petilla.imports.uploads import Upload
-from petilla.names import counted, listed
+from petilla.names import listed
 
 state, study = st.session_state, session.study()
 

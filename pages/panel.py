@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from data.plurals import counted
 from pages.components import panel_progress, panel_setup, session
 from pages.components.scheme_editor import edit_scheme, warn_if_unsaved
 from pages.components.text import finding
-from petilla.names import counted
 from petilla.panels import rounds
 
 study = session.study()

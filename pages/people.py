@@ -6,13 +6,13 @@ from urllib.parse import urljoin
 import polars as pl
 import streamlit as st
 
+from data.plurals import counted
 from pages.components import session
 from pages.components.display import download
 from pages.components.text import finding, plain
 from petilla.access import people, visitors
 from petilla.access.invitations import Role, invitations, revoke
 from petilla.access.pseudonyms import show_ids, shows_ids
-from petilla.names import counted
 
 ROLES = {
     Role.rater: "Sees only their own queue.",

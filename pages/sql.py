@@ -5,10 +5,10 @@ import io
 import polars as pl
 import streamlit as st
 
+from data.plurals import counted
 from pages.components import session
 from pages.components.text import finding
 from petilla import console
-from petilla.names import counted
 from petilla.spreadsheets import to_csv
 from queries.errors import StudyError
 

@@ -13,11 +13,12 @@ from analytics.classification.panel import Panel
 from analytics.classification.scores import holm
 from analytics.classification.validation import Problem, held_out_masks, predict_folds, summarise
 from analytics.errors import AnalysisError
+from data.plurals import counted
 from petilla import learning, progress
 from petilla.analyses.classification import MOST_LEFT_OUT_SINGLY
 from petilla.labels import load_labels
 from petilla.measurements import sources
-from petilla.names import counted, listed
+from petilla.names import listed
 from petilla.parallel import map_tasks
 from petilla.tracings import duplicate_groups
 from queries.study import Study

@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 from data import downloads, neuromorpho
 from data.demo import demo_files
 from data.errors import InputError
+from data.plurals import counted
 from data.schemes import read_scheme
 from data.tables import read_table
 from petilla import progress
@@ -14,7 +15,7 @@ from petilla.imports.morphologies import import_morphologies
 from petilla.imports.neuromorpho import credit, import_named
 from petilla.imports.ratings import plan_ratings
 from petilla.imports.recordings import import_recordings
-from petilla.names import counted, listed
+from petilla.names import listed
 from petilla.studies import open_study, settings
 from queries.statements import Call
 

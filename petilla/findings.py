@@ -3,10 +3,10 @@
 import json
 from typing import NamedTuple
 
+from data.plurals import counted
 from petilla import runs
 from petilla.analyses import ANALYSES
 from petilla.labels import targets
-from petilla.names import counted
 from petilla.runs import Run
 from queries.study import Study
 

@@ -6,10 +6,10 @@ import polars as pl
 
 from analytics.checks.flags import FLAGS
 from analytics.errors import AnalysisError
+from data.plurals import counted
 from petilla.charts.cell import data_uri, scan_thumbnail, thumbnail
 from petilla.imports.record import resolve_cells
 from petilla.labels import load_labels
-from petilla.names import counted
 from petilla.trees import Reconstruction, load_reconstructions, load_trees
 from queries.study import Study
 

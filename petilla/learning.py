@@ -12,9 +12,10 @@ from analytics.classification.predictors import Column, Predictors
 from analytics.classification.targets import Target
 from analytics.errors import AnalysisError
 from analytics.morphometrics import catalogue
+from data.plurals import counted
 from petilla.labels import Labels
 from petilla.measurements import default_sources, load_measurements
-from petilla.names import counted, listed
+from petilla.names import listed
 from queries.study import Study
 
 _OF_RECONSTRUCTIONS = ("morphometrics", "density", "persistence")

@@ -46,7 +46,7 @@ class Separation(NamedTuple):
 
 def groups(study: Study) -> list[str]:
     """The sources and named sets worth comparing, the morphometrics first."""
-    names = [name for name in choices(study) if name != "shape"] if sources(study) else []
+    names = [name for name in choices(study) if name != "shape"]
     return sorted(names, key=lambda name: name != "morphometrics")
 
 

@@ -13,11 +13,6 @@ def listed(names: Iterable[str], most: int = _MOST_LISTED) -> str:
     return ", ".join(every[:most]) + (f" and {len(every) - most:,} more" if len(every) > most else "")
 
 
-def counted(number: int, noun: str) -> str:
-    """'1 cell', '1,200 cells'."""
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")
-
-
 def match(name: str, known: Iterable[str], what: str) -> str:
     """The known name that `name` spells, in any letter case. An unknown one is answered with the known ones."""
     choices = list(known)

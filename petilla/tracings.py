@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 
 from analytics.checks.duplicates import FINGERPRINT_SIZE, first_copies, matching_pairs
 from analytics.checks.flags import FLAGS
-from petilla.names import counted, listed
+from data.plurals import counted
+from petilla.names import listed
 from queries.statements import Call
 from queries.study import Study
 

@@ -12,11 +12,12 @@ from analytics.classification.prediction import turns, type_cells
 from analytics.classification.predictors import Predictors
 from analytics.classification.targets import without_empty_classes
 from analytics.errors import AnalysisError
+from data.plurals import counted
 from petilla import learning
 from petilla.labels import load_labels
 from petilla.learning import Table
 from petilla.measurements import choices, sources
-from petilla.names import counted, listed, match
+from petilla.names import listed, match
 from petilla.parallel import map_tasks
 from petilla.tracings import duplicate_groups, shared_tracings
 from queries.study import Study

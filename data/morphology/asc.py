@@ -7,17 +7,8 @@ from numpy.typing import NDArray
 
 from data.morphology.asc_syntax import NO_POINT, AscFile, Block, Run
 from data.morphology.repair import repair
-from data.morphology.tracing import (
-    APICAL,
-    AXON,
-    BASAL,
-    SOMA,
-    UNDEFINED,
-    Contour,
-    Tracing,
-    count_of,
-    to_text,
-)
+from data.morphology.tracing import APICAL, AXON, BASAL, SOMA, UNDEFINED, Contour, Tracing, to_text
+from data.plurals import counted
 
 _KINDS = {"axon": AXON, "dendrite": BASAL, "apical": APICAL}
 _SOMA_NAME = re.compile(r"cell[ _]?body|^soma\b", re.IGNORECASE)
@@ -71,7 +62,7 @@ def read_asc(content: bytes) -> Tracing:
         contours += [Contour("cell body", "other", outline[:, :3]) for outline in outlines if outline is not soma]
         if len(outlines) > 1:
             repairs.append(f"made one soma of {len(outlines)} contours: the widest where the neurites start")
-    notes = [f"{count_of(skipped, 'spine or marker block')} not counted as cable"] if skipped else []
+    notes = [f"{counted(skipped, 'spine or marker block')} not counted as cable"] if skipped else []
     arrays = rows[:, :3], rows[:, 3], np.array(kinds, np.int8), parent.astype(np.int32)
     return repair(Tracing(*arrays, tuple(contours), tuple(repairs), tuple(notes)), has_outline=True)
 

@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from data.errors import InputError
-from data.morphology.tracing import APICAL, AXON, SOMA, UNDEFINED, Tracing, count_of
+from data.morphology.tracing import APICAL, AXON, SOMA, UNDEFINED, Tracing
 from data.morphology.walks import depth_first
+from data.plurals import counted
 
 _FORK, _END = 5, 6
 _FARTHEST = 1e12
@@ -24,7 +25,7 @@ def repair(tracing: Tracing, has_outline: bool = False) -> Tracing:
     repairs = list(tracing.repairs)
     if (unknown := ~(radius >= 0)).any():
         radius[unknown] = 0
-        repairs.append(f"set the negative or unknown radius of {count_of(unknown.sum(), 'point')} to 0")
+        repairs.append(f"set the negative or unknown radius of {counted(unknown.sum(), 'point')} to 0")
     if (parent > np.arange(len(parent))).any():
         repairs.append("put parents before their children")
     if has_outline and np.count_nonzero(kind == SOMA) >= 3:
@@ -55,14 +56,14 @@ def _root_at_soma(
     joined = loose[(loose != root) & (np.linalg.norm(xyz[loose] - centre, axis=1) <= reach)]
     if len(joined):
         parent[joined] = root
-        repairs.append(f"joined {count_of(len(joined), 'loose piece')} to the soma")
+        repairs.append(f"joined {counted(len(joined), 'loose piece')} to the soma")
 
     strays = {top: points for top, points in _soma_groups(kind, parent).items() if top != root} if groups else {}
     for top, points in strays.items():
         kind[points] = kind[parent[top]] if parent[top] >= 0 else UNDEFINED
     if strays:
         number = sum(map(len, strays.values()))
-        repairs.append(f"read {count_of(number, 'soma point')} apart from the soma as neurite")
+        repairs.append(f"read {counted(number, 'soma point')} apart from the soma as neurite")
     return repairs
 
 
@@ -111,7 +112,7 @@ def _retype_forks_and_ends(kind: NDArray[np.int8], parent: NDArray[np.int32]) ->
         if AXON <= kind[parent[point]] <= APICAL:
             kind[point] = kind[parent[point]]
             changed += 1
-    return [f"gave {count_of(changed, 'point')} typed as fork (5) or end (6) the parent's type"] if changed else []
+    return [f"gave {counted(changed, 'point')} typed as fork (5) or end (6) the parent's type"] if changed else []
 
 
 def _oddities(tracing: Tracing, has_outline: bool) -> list[str]:
@@ -124,5 +125,5 @@ def _oddities(tracing: Tracing, has_outline: bool) -> list[str]:
         notes.append("the soma's radius is 0")
     if len(others := tracing.kind[(tracing.kind < SOMA) | (tracing.kind > APICAL)]):
         types = ", ".join(map(str, np.unique(others)))
-        notes.append(f"neither axon nor dendrite: {count_of(len(others), 'point')} of type {types}")
+        notes.append(f"neither axon nor dendrite: {counted(len(others), 'point')} of type {types}")
     return notes

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from data.errors import InputError
 from data.morphology.numbers import COLUMNS, scan
 from data.morphology.repair import repair
-from data.morphology.tracing import MAX_POINTS, SOMA, UNDEFINED, Tracing, count_of, to_text
+from data.morphology.tracing import MAX_POINTS, SOMA, UNDEFINED, Tracing, to_text
 from data.morphology.walks import find_cycle
+from data.plurals import counted
 
 _NAMES = ("id", "type", "x", "y", "z", "radius", "parent")
 _ID, _TYPE, _RADIUS, _PARENT = 0, 1, 5, 6
@@ -39,14 +40,14 @@ def read_swc(content: bytes) -> Tracing:
     repairs = ["read decimal commas as decimal points"] if comma_line else []
     kind = rows[:, _TYPE]
     if (odd := (kind < 0) | (kind > np.iinfo(np.int8).max)).any():
-        repairs.append(f"made {count_of(odd.sum(), 'point')} with a type outside 0 to 127 undefined")
+        repairs.append(f"made {counted(odd.sum(), 'point')} with a type outside 0 to 127 undefined")
         kind = np.where(odd, UNDEFINED, kind)
     parent = _parent_rows(rows[:, _ID], rows[:, _PARENT], lines, repairs)
     while len(cycle := find_cycle(parent)):
         if len(cycle) < 3 or (kind[cycle] != SOMA).any():
             raise InputError(
                 f"line {lines[cycle.min()]}: point {rows[cycle.min(), _ID]:.0f} is its own ancestor (a cycle of "
-                f"{count_of(len(cycle), 'point')}). Correct its parent, or make it a root with parent -1."
+                f"{counted(len(cycle), 'point')}). Correct its parent, or make it a root with parent -1."
             )
         parent[cycle.min()] = -1
         repairs.append("opened the closed ring of soma points")
@@ -86,7 +87,7 @@ def _check_numbers(rows: NDArray[np.float64], lines: NDArray[np.int32], text: by
         fields = _fields(written[lines[row] - 1], separators)
         if len(fields) < COLUMNS:
             raise InputError(
-                f"line {lines[row]}: {count_of(len(fields), 'field')} where SWC has 7 ({', '.join(_NAMES)}). "
+                f"line {lines[row]}: {counted(len(fields), 'field')} where SWC has 7 ({', '.join(_NAMES)}). "
                 "Complete the line, or start it with # if it is a comment."
             )
         if column != _RADIUS or fields[column].lower() not in _UNKNOWN:

@@ -33,11 +33,6 @@ class Tracing(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-def count_of(number: int, noun: str) -> str:
-    """`1 point`, `2 points`."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def to_text(content: bytes) -> str:
     """The file with line feeds. Only names and comments can be other than ASCII, so a wrong letter moves no point."""
     text = content.decode(json.detect_encoding(content), errors="replace")

@@ -7,13 +7,13 @@ import polars as pl
 import streamlit as st
 
 from analytics.checks.flags import FLAGS
+from data.plurals import counted
 from pages.components import session
 from pages.components.display import download
 from pages.components.gallery import Card, show_gallery
 from pages.components.text import finding
 from pages.components.work import job_button
 from petilla import gallery, labels, measuring
-from petilla.names import counted
 
 _PER_PAGE = 30
 # The search outlasts a visit to one of its cells.

@@ -6,6 +6,7 @@ from dataclasses import replace
 import polars as pl
 import streamlit as st
 
+from data.plurals import counted
 from pages.components import session
 from pages.components.display import open_cell, show_figure, show_table
 from pages.components.gallery import Card, show_gallery
@@ -15,7 +16,6 @@ from petilla.charts import clusters as charts
 from petilla.charts import measured_clusters, physiology, rated_clusters
 from petilla.charts.figure import Figure
 from petilla.clusters import compare, save_as_attribute
-from petilla.names import counted
 from petilla.runs import Run
 from petilla.summaries import clusters as summary
 from queries.study import Study

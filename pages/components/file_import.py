@@ -8,11 +8,11 @@ from pathlib import Path
 import polars as pl
 import streamlit as st
 
+from data.plurals import counted
 from pages.components import session
 from pages.components.text import plain
 from pages.components.work import show_progress
 from petilla import jobs
-from petilla.names import counted
 
 NOUNS = {"morphologies": "reconstruction", "recordings": "recording", "images": "picture"}
 

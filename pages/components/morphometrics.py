@@ -4,6 +4,7 @@ import polars as pl
 import streamlit as st
 
 from analytics.morphometrics.catalogue import PART_TITLES
+from data.plurals import counted
 from pages.components import session
 from pages.components.display import show_figure, show_table
 from pages.components.text import finding, nothing_yet, plain
@@ -11,7 +12,6 @@ from petilla import morphometrics
 from petilla.charts import morphometrics as charts
 from petilla.charts.figure import Figure
 from petilla.morphometrics import ByType, Separation
-from petilla.names import counted
 from queries.study import Study
 
 

@@ -3,11 +3,11 @@
 import polars as pl
 import streamlit as st
 
+from data.plurals import counted
 from pages.components import session
 from pages.components.display import show_table
 from pages.components.panel_setup import title
 from pages.components.text import finding, nothing_yet
-from petilla.names import counted
 from petilla.panels import raters, rounds
 from petilla.panels.progress import agreement_so_far, rater_progress
 from petilla.panels.rounds import Round

@@ -3,10 +3,10 @@
 import polars as pl
 import streamlit as st
 
+from data.plurals import counted
 from pages.components import session
 from pages.components.display import show_table
 from pages.components.text import finding, nothing_yet
-from petilla.names import counted
 from petilla.panels import rounds
 from petilla.panels.rounds import Round
 from petilla.studies import settings

@@ -7,12 +7,12 @@ import streamlit as st
 
 from analytics.physiology.catalogue import PHYSIOLOGY
 from analytics.physiology.sweep import Corrections
+from data.plurals import counted
 from pages.components import session
 from pages.components.display import show_figure, show_table
 from pages.components.text import plain
 from petilla import recordings
 from petilla.charts import physiology as charts
-from petilla.names import counted
 
 _HEADLINES = {
     "rheobase": "rheobase {:.4g} pA",

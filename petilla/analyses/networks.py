@@ -6,7 +6,8 @@ import polars as pl
 
 from analytics.errors import AnalysisError
 from analytics.networks.variables import MAX_EXACT_FEATURES, MAX_FEATURES
-from petilla.names import counted, match
+from data.plurals import counted
+from petilla.names import match
 from petilla.parallel import map_tasks
 from petilla.ratings import load_features, load_ratings
 from petilla.runs import Parameters

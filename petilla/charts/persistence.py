@@ -6,8 +6,8 @@ import polars as pl
 
 from analytics.topology.catalogue import SIGMA_UM
 from analytics.topology.vectors import paper_grid, persistence_image, persistence_vector
+from data.plurals import counted
 from petilla.charts.figure import ACCENT, GREY, Figure, category_scale
-from petilla.names import counted
 
 _MOST_BARS, _MOST_POINTS, _PIXELS, _HEIGHT = 100, 2_000, 40, 330
 _SWEEPS = ("downward", "upward")

@@ -59,9 +59,9 @@ def export(
     names: Names = False,
 ) -> None:
     """Write the study's data and current results as tidy tables."""
+    from data.plurals import counted
     from petilla import progress
     from petilla.exports import export_study
-    from petilla.names import counted
 
     files = export_study(_shown(path, names), folder, file_format.value)
     progress.note(f"Wrote {counted(len(files), 'file')} in {folder}.")

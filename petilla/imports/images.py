@@ -39,12 +39,10 @@ def _row(source: SourceFile, cell: str, held: Row | None, may_replace: bool) -> 
     return {"cell": cell, "file": source.name, "sha256": sha256, "notes": notes, "content": picture.content}
 
 
-def import_images(
-    path: Path, paths: Sequence[Path], *, may_replace: bool = False, is_simulated: bool = False
-) -> pl.DataFrame:
+def import_images(path: Path, paths: Sequence[Path], *, may_replace: bool = False) -> pl.DataFrame:
     """Import pictures, folders and ZIPs into the study at `path`, and return `file, cell, status, notes`."""
     sources = Sources(paths, SUFFIXES)
-    record = ImportRecord("images", listed((given.name for given in paths), 3), is_simulated=is_simulated)
+    record = ImportRecord("images", listed((given.name for given in paths), 3))
     with study_or_blank(path) as before:
         cells = resolve_cells(before, sources.cells)
         held = {row["cell"]: row for row in before.read("images.stored").iter_rows(named=True)}

@@ -18,10 +18,11 @@ from analytics.tree import Tree
 from data.errors import InputError
 from data.morphology.formats import SUFFIXES, read_tracing
 from data.morphology.tracing import Tracing
+from data.plurals import counted
 from data.sources import SourceFile, Sources
 from petilla import measuring, progress
 from petilla.imports.record import ImportRecord, resolve_cells, study_or_blank
-from petilla.names import counted, listed
+from petilla.names import listed
 from petilla.parallel import map_tasks
 from petilla.studies import open_study
 from petilla.tracings import flag_duplicates

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from data.citations import DEFELIPE
-from petilla.names import counted, listed
+from data.plurals import counted
+from petilla.names import listed
 from petilla.runs import Run
 
 if TYPE_CHECKING:

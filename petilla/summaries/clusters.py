@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from data.citations import DEFELIPE
+from data.plurals import counted
 from petilla.analyses.clusters import METHODS, RESAMPLES, SCALINGS
-from petilla.names import counted, listed
+from petilla.names import listed
 from petilla.runs import Parameters, Run
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from petilla.names import counted
+from data.plurals import counted
 from petilla.runs import Run
 
 if TYPE_CHECKING:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from data.citations import DEFELIPE
-from petilla.names import counted, listed
+from data.plurals import counted
+from petilla.names import listed
 from petilla.networks import by_rater, load_panel
 from petilla.runs import Run
 

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from petilla.names import counted, listed
+from data.plurals import counted
+from petilla.names import listed
 from petilla.runs import Run
 from petilla.summaries.classification import ENSEMBLE_CITATIONS, ENSEMBLE_METHOD
 
