@@ -13,7 +13,7 @@ with repeated as (
 
 readings as (
     select
-        cell, rater, feature, round, category,
+        cell, rater, feature, round, category, is_repeat,
         max(round) filter (where not is_repeat) over (partition by cell, rater, feature order by round) as first_round
     from round_ratings
     semi join repeated using (cell, rater, feature)
@@ -22,6 +22,7 @@ readings as (
 
 select concat(first_round, ' ', cell) as cell, rater, feature, category
 from readings
+qualify bool_or(is_repeat) over (partition by first_round, readings.cell, rater, feature)
 order by natural_key(rater), rater, cell, feature, round;
 
 -- name: active_raters

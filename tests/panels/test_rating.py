@@ -100,7 +100,9 @@ def test_a_preview_saves_nothing(study):
     assert rows(study, "rating_history", "entry") == []
 
 
-def test_a_second_round_leaves_the_first_intact_until_it_is_counted(study):
+@pytest.mark.parametrize("repeated", [0, 4], ids=["no repeat", "every cell repeated"])
+def test_a_second_round_leaves_the_first_intact_until_it_is_counted(study, repeated):
+    rounds.change_cells(study, rounds.drawable_cells(study), repeated)
     rate_all(study, "ann", lambda _: BASKET)
     rate_all(study, "bob", lambda showing: MARTINOTTI if showing.cell == "secret2" else BASKET)
     first, repeats = rows(study, "ratings", "cell", "rater", "feature", "category"), study.read("agreement.readings")
