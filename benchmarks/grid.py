@@ -12,8 +12,8 @@ import numpy as np
 
 from analytics.classification.paper import MODELS
 from benchmarks.harness import Comparison, petilla, real_data
-from petilla.labels import load_labels
-from petilla.measurements import load_measurements
+from petilla.contents.labels import load_labels
+from petilla.contents.measurements import load_measurements
 from petilla.studies import open_study
 from tests.grid.weka import Table
 

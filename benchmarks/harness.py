@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from petilla import ROOT
-from petilla.jobs import command_line
+from petilla.work.jobs import command_line
 
 PEERS_PYTHON = ROOT / ".venv-peers" / "bin" / "python"
 # A child starts with its parent's peak memory, so a small process stands between this one and the command.

@@ -21,13 +21,13 @@ from websockets.exceptions import ConnectionClosed
 from benchmarks.harness import real_data
 from benchmarks.raters import Rater
 from benchmarks.studies import gardener
-from petilla import jobs
 from petilla.access.invitations import Role
 from petilla.access.people import invite
 from petilla.panels import rounds
 from petilla.panels.desk import Desk
 from petilla.panels.room import current_room
 from petilla.studies import open_study
+from petilla.work import jobs
 from queries.database import copy_path
 from tests.browser import Server, serving
 

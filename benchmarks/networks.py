@@ -10,7 +10,7 @@ from analytics.networks.network import Network, parents_of
 from analytics.networks.search import Sample, learn
 from analytics.networks.variables import Variables
 from benchmarks.harness import Comparison, best_of, peer, petilla, real_data
-from petilla.ratings import load_ratings
+from petilla.contents.ratings import load_ratings
 from petilla.studies import open_study
 
 

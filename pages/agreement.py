@@ -6,7 +6,7 @@ from pages.components import agreement_raters, agreement_tabs, agreement_what_if
 from pages.components.text import finding, nothing_yet, plain
 from pages.components.work import stored_run
 from petilla.analyses.agreement import parameters
-from petilla.polls import has_panel
+from petilla.contents.polls import has_panel
 from petilla.summaries import agreement as summary
 
 TABS = {

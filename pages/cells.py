@@ -2,7 +2,7 @@ import streamlit as st
 
 from pages.components import cell_browser, cell_view, session
 from pages.components.text import nothing_yet, plain
-from petilla import gallery
+from petilla.exploring import gallery
 
 cells = session.cached(gallery.directory, session.study().read("gallery.size").row(0))
 asked = st.query_params.get("cell")

@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.components import classification_results, learning_forms, session, typed_cells
 from pages.components.text import nothing_yet
-from petilla.measurements import sources
+from petilla.contents.measurements import sources
 from petilla.summaries import classification, prediction
 
 TASKS = {"test": "Test on this study's labels", "type": "Type this study's cells"}

@@ -6,9 +6,10 @@ from data.plurals import counted
 from pages.components import session
 from pages.components.text import plain
 from pages.components.work import job_button
-from petilla import jobs, takeaways
 from petilla.access.pseudonyms import as_shown
 from petilla.findings import contents, newest_runs
+from petilla.publishing import takeaways
+from petilla.work import jobs
 from queries.pseudonyms import PseudonymousStudy
 
 study = session.study()

@@ -3,15 +3,15 @@
 import streamlit as st
 
 from data.plurals import counted
-from data.table_kinds import TableKind
+from data.tables.kinds import TableKind
 from pages.components import session
 from pages.components.file_import import NOUNS, show_file_import, show_outcome
 from pages.components.table_import import Planner, show_table_import
 from pages.components.text import plain
-from petilla import jobs
 from petilla.errors import REFUSALS
 from petilla.imports.uploads import Upload
 from petilla.names import listed
+from petilla.work import jobs
 
 state, study = st.session_state, session.study()
 

@@ -3,7 +3,7 @@ import streamlit as st
 from pages.components import morphometrics as tabs
 from pages.components import session
 from pages.components.text import nothing_yet
-from petilla import morphometrics
+from petilla.exploring import morphometrics
 
 st.title("Morphometrics")
 groups = session.cached(morphometrics.groups)

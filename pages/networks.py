@@ -6,7 +6,7 @@ from pages.components import networks, session
 from pages.components.text import finding, nothing_yet
 from pages.components.work import stored_run
 from petilla.analyses.networks import SEARCHES, check_scheme, parameters
-from petilla.ratings import load_features
+from petilla.contents.ratings import load_features
 from petilla.summaries import networks as summary
 
 TABS = {

@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.components import physiology, session
 from pages.components.text import finding, nothing_yet
-from petilla.recordings import recordings
+from petilla.contents.recordings import recordings
 
 st.title("Physiology")
 stored = session.cached(recordings)

@@ -6,8 +6,8 @@ from analytics.topology.catalogue import ARBORS, FUNCTIONS
 from pages.components import session, similarity
 from pages.components.text import nothing_yet
 from petilla.analyses.neighbours import likely_targets
-from petilla.measurements import sources
-from petilla.metrics import Metric
+from petilla.contents.measurements import sources
+from petilla.contents.metrics import Metric
 
 st.title("Similarity")
 if "shape" not in session.cached(sources):

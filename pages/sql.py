@@ -9,7 +9,7 @@ from data.plurals import counted
 from pages.components import session
 from pages.components.text import finding
 from petilla import console
-from petilla.spreadsheets import to_csv
+from petilla.publishing.spreadsheets import to_csv
 from queries.errors import StudyError
 
 MOST_SHOWN = 10_000

@@ -8,8 +8,8 @@ import streamlit as st
 
 from pages.components import session
 from pages.components.work import job_button
-from petilla import jobs
 from petilla.studies import new_study, studies_folder
+from petilla.work import jobs
 
 
 def _offer(label: str, name: str, command: list[str], *rest: str) -> None:

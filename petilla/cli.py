@@ -58,8 +58,8 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         copy_context().run(app, arguments, prog_name="petilla")  # What options set ends with the command.
     except Exception as error:
-        from petilla import progress
         from petilla.errors import REFUSALS
+        from petilla.work import progress
 
         if not isinstance(error, REFUSALS):
             raise

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from petilla.jobs import command_line
-from petilla.spreadsheets import flattened
+from petilla.publishing.spreadsheets import flattened
+from petilla.work.jobs import command_line
 from queries.console import Limits, run_query
 from queries.database import copy_path
 from queries.errors import StudyError

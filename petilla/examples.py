@@ -8,8 +8,7 @@ from data.demo import demo_files
 from data.errors import InputError
 from data.plurals import counted
 from data.schemes import read_scheme
-from data.tables import read_table
-from petilla import progress
+from data.tables.reading import read_table
 from petilla.imports.cells import plan_cells
 from petilla.imports.morphologies import import_morphologies
 from petilla.imports.neuromorpho import credit, import_named
@@ -17,6 +16,7 @@ from petilla.imports.ratings import plan_ratings
 from petilla.imports.recordings import import_recordings
 from petilla.names import listed
 from petilla.studies import open_study, settings
+from petilla.work import progress
 from queries.statements import Call
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from data.plurals import counted
 from petilla import runs
 from petilla.analyses import ANALYSES
-from petilla.labels import targets
+from petilla.contents.labels import targets
 from petilla.runs import Run
 from queries.study import Study
 

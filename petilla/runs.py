@@ -11,9 +11,10 @@ from typing import Any
 import polars as pl
 
 from analytics.errors import AnalysisError
-from petilla import __version__, progress
+from petilla import __version__
 from petilla.analyses import ANALYSES, module_of
 from petilla.studies import revisions
+from petilla.work import progress
 from queries.statements import Call
 from queries.study import Study, in_one_opening
 
@@ -62,7 +63,7 @@ def latest(study: Study, analysis: str, parameters: Parameters, seed: int | None
 def ensure(study: Study, analysis: str, parameters: Parameters, *, seed: int = 0, jobs: int = 0) -> Run:
     """A current run of `analysis`, computed now unless one is stored."""
     if ANALYSES[analysis].uses_measurements:
-        from petilla.measuring import remeasure
+        from petilla.contents.measuring import remeasure
 
         remeasure(study, jobs=jobs)
     with study.reading():

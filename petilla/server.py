@@ -10,11 +10,11 @@ from contextlib import asynccontextmanager
 from streamlit import config
 from streamlit.url_util import make_url_path
 
-from petilla import jobs
 from petilla.access import visitors
 from petilla.access.invitations import link
 from petilla.access.locality import is_shared
 from petilla.studies import open_study
+from petilla.work import jobs
 from queries.study import release_all
 
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # From malloc.h.

@@ -9,7 +9,7 @@ import urllib.request
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from petilla.jobs import command_line
+from petilla.work.jobs import command_line
 
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 

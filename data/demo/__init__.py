@@ -9,7 +9,7 @@ from data.demo.arbors import grow, to_swc
 from data.demo.cell_types import CELL_TYPES, LAYERS
 from data.demo.panel import rate
 from data.demo.sweeps import record
-from data.tables import SIMULATED
+from data.tables.reading import SIMULATED
 
 CELLS_PER_TYPE = 8
 

@@ -10,7 +10,7 @@ from data.errors import InputError
 from data.numbers import read_numbers
 from data.recordings.trace import TO_MV, TO_PA, VOLTAGE_CLAMP, Recording, Trace, even_rate, unit_key
 from data.spelling import heading_key
-from data.tables import Table, read_table, refuse
+from data.tables.reading import Table, read_table, refuse
 
 _TO_MS = {"s": 1e3, "sec": 1e3, "secs": 1e3, "seconds": 1e3, "ms": 1.0, "msec": 1.0, "us": 1e-3}
 _UNITS = _TO_MS | TO_MV | TO_PA

@@ -10,7 +10,7 @@ from pages.components.agreement_tabs import show_numbers
 from pages.components.display import show_figure
 from pages.components.text import plain
 from petilla.charts import agreement as charts
-from petilla.polls import Scenario, load_polls, under
+from petilla.contents.polls import Scenario, load_polls, under
 from petilla.runs import Run
 from queries.study import Study
 

@@ -13,7 +13,8 @@ from pages.components.display import download
 from pages.components.gallery import Card, show_gallery
 from pages.components.text import finding
 from pages.components.work import job_button
-from petilla import gallery, labels, measuring
+from petilla.contents import labels, measuring
+from petilla.exploring import gallery
 
 _PER_PAGE = 30
 # The search outlasts a visit to one of its cells.

@@ -12,8 +12,9 @@ from pages.components import session
 from pages.components.display import download, show_figure, show_table
 from pages.components.text import plain
 from pages.components.viewer import show_image, show_tree
-from petilla import gallery, measuring
-from petilla.trees import load_tree
+from petilla.contents import measuring
+from petilla.contents.trees import load_tree
+from petilla.exploring import gallery
 from queries.study import Study
 
 if TYPE_CHECKING:

@@ -9,9 +9,9 @@ from pages.components import session
 from pages.components.display import download, open_cell, show_figure, show_table
 from pages.components.gallery import Card, show_gallery
 from pages.components.text import finding, plain
-from petilla import gallery
 from petilla.charts import classification as charts
 from petilla.charts.figure import Figure
+from petilla.exploring import gallery
 from petilla.runs import Run
 from petilla.summaries import classification as summary
 

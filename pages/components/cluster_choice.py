@@ -7,8 +7,9 @@ import streamlit as st
 from pages.components import session
 from pages.components.text import nothing_yet, plain
 from pages.components.work import stored_run
-from petilla import labels, measurements, runs
+from petilla import runs
 from petilla.analyses.clusters import METHODS, SCALINGS, default_using, parameters, rated_features
+from petilla.contents import labels, measurements
 from petilla.runs import Parameters, Run
 from petilla.summaries.clusters import title
 

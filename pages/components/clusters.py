@@ -11,11 +11,12 @@ from pages.components import session
 from pages.components.display import open_cell, show_figure, show_table
 from pages.components.gallery import Card, show_gallery
 from pages.components.text import finding, plain
-from petilla import gallery, labels
 from petilla.charts import clusters as charts
 from petilla.charts import measured_clusters, physiology, rated_clusters
 from petilla.charts.figure import Figure
-from petilla.clusters import compare, save_as_attribute
+from petilla.contents import labels
+from petilla.exploring import gallery
+from petilla.exploring.clusters import compare, save_as_attribute
 from petilla.runs import Run
 from petilla.summaries import clusters as summary
 from queries.study import Study

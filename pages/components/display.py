@@ -10,7 +10,7 @@ import streamlit as st
 
 from pages.components import session
 from pages.components.text import plain
-from petilla.spreadsheets import marked, to_csv
+from petilla.publishing.spreadsheets import marked, to_csv
 from petilla.studies import is_simulated
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from data.plurals import counted
 from pages.components import session
 from pages.components.text import plain
 from pages.components.work import show_progress
-from petilla import jobs
+from petilla.work import jobs
 
 NOUNS = {"morphologies": "reconstruction", "recordings": "recording", "images": "picture"}
 

@@ -13,8 +13,8 @@ from pages.components.text import nothing_yet
 from pages.components.work import stored_run
 from petilla import runs
 from petilla.analyses import classification, prediction
-from petilla.labels import load_labels, targets
-from petilla.measurements import choices
+from petilla.contents.labels import load_labels, targets
+from petilla.contents.measurements import choices
 from petilla.runs import Parameters, Run
 from petilla.studies import open_study
 from queries.study import Study

@@ -8,10 +8,10 @@ from data.plurals import counted
 from pages.components import session
 from pages.components.display import show_figure, show_table
 from pages.components.text import finding, nothing_yet, plain
-from petilla import morphometrics
 from petilla.charts import morphometrics as charts
 from petilla.charts.figure import Figure
-from petilla.morphometrics import ByType, Separation
+from petilla.exploring import morphometrics
+from petilla.exploring.morphometrics import ByType, Separation
 from queries.study import Study
 
 

@@ -13,7 +13,7 @@ from pages.components.work import stored_run
 from petilla import runs
 from petilla.charts import networks as charts
 from petilla.charts.figure import Figure
-from petilla.networks import exported_files, load_panel, what_if, zipped
+from petilla.exploring.networks import exported_files, load_panel, what_if, zipped
 from petilla.runs import Parameters, Run
 from petilla.summaries import networks as summary
 

@@ -11,8 +11,8 @@ from data.plurals import counted
 from pages.components import session
 from pages.components.display import show_figure, show_table
 from pages.components.text import plain
-from petilla import recordings
 from petilla.charts import physiology as charts
+from petilla.contents import recordings
 
 _HEADLINES = {
     "rheobase": "rheobase {:.4g} pA",

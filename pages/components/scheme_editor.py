@@ -10,8 +10,8 @@ import streamlit as st
 from data.errors import InputError
 from data.schemes import BUILT_IN, Scheme, build_scheme, parse_scheme, read_scheme
 from pages.components import session
+from petilla.contents.ratings import load_scheme
 from petilla.panels.schemes import change_scheme
-from petilla.ratings import load_scheme
 
 Fields = dict[str, Any]
 

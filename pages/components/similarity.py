@@ -14,13 +14,20 @@ from pages.components.work import job_button
 from petilla.charts.cell import data_uri, thumbnail
 from petilla.charts.figure import Figure
 from petilla.charts.similarity import study_map
-from petilla.labels import load_labels
-from petilla.measurements import sources
-from petilla.metrics import DIAGRAM_METRICS, MAX_DIAGRAM_CELLS, VECTOR_METRICS, Metric, load_reach, metric_names
+from petilla.contents.labels import load_labels
+from petilla.contents.measurements import sources
+from petilla.contents.metrics import (
+    DIAGRAM_METRICS,
+    MAX_DIAGRAM_CELLS,
+    VECTOR_METRICS,
+    Metric,
+    load_reach,
+    metric_names,
+)
+from petilla.contents.trees import Reconstruction, load_trees
+from petilla.exploring.similarity import load_diagram, load_space, read_upload, usual_transform
 from petilla.names import listed
-from petilla.similarity import load_diagram, load_space, read_upload, usual_transform
 from petilla.summaries import neighbours as summary
-from petilla.trees import Reconstruction, load_trees
 from queries.study import Study
 
 _NEIGHBOURS = 9

@@ -8,10 +8,11 @@ from typing import Any
 import polars as pl
 import streamlit as st
 
-from data import feature_tables, rating_layouts
+from data.ratings import layouts as rating_layouts
 from data.schemes import BUILT_IN, read_scheme
-from data.table_kinds import TableKind
-from data.tables import Table
+from data.tables import features as feature_tables
+from data.tables.kinds import TableKind
+from data.tables.reading import Table
 from pages.components import session
 from pages.components.text import plain
 from petilla.commands.options import split

@@ -10,10 +10,10 @@ from pages.components.classification_results import show_notes
 from pages.components.display import open_cell, show_figure, show_table
 from pages.components.gallery import Card, show_gallery
 from pages.components.text import finding, plain
-from petilla import gallery
 from petilla.analyses import prediction
 from petilla.charts import classification as charts
 from petilla.charts.figure import Figure
+from petilla.exploring import gallery
 from petilla.runs import Run
 from petilla.summaries import prediction as summary
 from queries.study import Study

@@ -7,9 +7,10 @@ import streamlit as st
 
 from pages.components import session
 from pages.components.text import plain
-from petilla import jobs, runs
+from petilla import runs
 from petilla.analyses import ANALYSES
 from petilla.runs import Parameters, Run
+from petilla.work import jobs
 
 
 @st.fragment(run_every=0.5)

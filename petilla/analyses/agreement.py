@@ -5,10 +5,10 @@ from typing import Any
 import polars as pl
 
 from analytics.agreement.estimates import coefficient_table
+from petilla.contents.polls import Scenario, has_panel, load_polls, under
+from petilla.contents.ratings import load_features
 from petilla.names import match
-from petilla.parallel import map_tasks
-from petilla.polls import Scenario, has_panel, load_polls, under
-from petilla.ratings import load_features
+from petilla.work.parallel import map_tasks
 from queries.study import Study
 
 

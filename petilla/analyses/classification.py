@@ -9,8 +9,8 @@ import polars as pl
 from analytics.classification import ENSEMBLE
 from analytics.classification.paper import MODELS, SELECTIONS
 from analytics.errors import AnalysisError
-from petilla.labels import load_labels, targets
-from petilla.measurements import choices, sources
+from petilla.contents.labels import load_labels, targets
+from petilla.contents.measurements import choices, sources
 from petilla.names import match
 from queries.study import Study
 
@@ -132,6 +132,6 @@ def defaults(study: Study) -> list[dict[str, Any]]:
 
 
 def compute(study: Study, *, seed: int, jobs: int, **chosen: Any) -> dict[str, pl.DataFrame]:
-    from petilla.cross_validation import Plan, cross_validate
+    from petilla.learning.cross_validation import Plan, cross_validate
 
     return cross_validate(study, Plan(**chosen), seed, jobs)

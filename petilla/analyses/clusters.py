@@ -9,11 +9,11 @@ import polars as pl
 
 from analytics.clustering.tables import Mapper, Tables
 from analytics.errors import AnalysisError
-from petilla import measurements
-from petilla.labels import load_labels
+from petilla.contents import measurements
+from petilla.contents.labels import load_labels
 from petilla.names import listed, match
-from petilla.parallel import map_tasks
 from petilla.runs import Parameters
+from petilla.work.parallel import map_tasks
 from queries.study import Study
 
 METHODS = {"kmodes": "k-modes", "kmeans": "k-means", "ward": "Ward's method", "affinity": "Affinity propagation"}

@@ -5,8 +5,8 @@ from typing import Any
 import polars as pl
 
 from analytics.errors import AnalysisError
-from petilla.parallel import map_tasks
-from petilla.polls import has_panel, load_polls
+from petilla.contents.polls import has_panel, load_polls
+from petilla.work.parallel import map_tasks
 from queries.study import Study
 
 

@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 from analytics.errors import AnalysisError
 from analytics.topology import comparison
 from analytics.topology.catalogue import ARBORS, FUNCTIONS, HAVING
-from petilla import progress
-from petilla.labels import load_labels, targets
-from petilla.measurements import sources
-from petilla.metrics import (
+from petilla.contents.labels import load_labels, targets
+from petilla.contents.measurements import sources
+from petilla.contents.metrics import (
     DIAGRAM_METRICS,
     MAX_DIAGRAM_CELLS,
     PAPER_K,
@@ -25,10 +24,11 @@ from petilla.metrics import (
     load_reach,
     metric_names,
 )
+from petilla.contents.ratings import load_features
 from petilla.names import match
-from petilla.parallel import map_tasks
-from petilla.ratings import load_features
 from petilla.runs import Parameters
+from petilla.work import progress
+from petilla.work.parallel import map_tasks
 from queries.study import Study
 
 if TYPE_CHECKING:
@@ -168,7 +168,7 @@ class _Searches:
     def _from_diagrams(self, metric: Metric, convert: Callable[[NDArray[np.float64]], Any]) -> list[Any]:
         """Trees are read in the study's order, in which they lie close together in the file."""
         from analytics.topology.diagrams import diagram
-        from petilla.trees import load_trees
+        from petilla.contents.trees import load_trees
 
         trees = load_trees(self.study, [self.cells[place] for place in np.argsort(self.rows)])
         converted = {

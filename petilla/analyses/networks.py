@@ -7,10 +7,10 @@ import polars as pl
 from analytics.errors import AnalysisError
 from analytics.networks.variables import MAX_EXACT_FEATURES, MAX_FEATURES
 from data.plurals import counted
+from petilla.contents.ratings import load_features, load_ratings
 from petilla.names import match
-from petilla.parallel import map_tasks
-from petilla.ratings import load_features, load_ratings
 from petilla.runs import Parameters
+from petilla.work.parallel import map_tasks
 from queries.study import Study
 
 SEARCHES = ("greedy", "exact")

@@ -58,6 +58,6 @@ def defaults(study: Study) -> list[dict[str, Any]]:
 
 
 def compute(study: Study, *, seed: int, jobs: int, **chosen: Any) -> dict[str, pl.DataFrame]:
-    from petilla.typing_cells import predict
+    from petilla.learning.typing_cells import predict
 
     return predict(study, open_study(study.path.parent / chosen["trained_on"]), chosen, seed, jobs)

@@ -7,7 +7,7 @@ import polars as pl
 from analytics.morphometrics.catalogue import PART_TITLES
 from analytics.morphometrics.ranking import REPEAT_CORRELATION
 from petilla.charts.figure import Figure, category_scale, cell_click, colours
-from petilla.morphometrics import ByType, Separation
+from petilla.exploring.morphometrics import ByType, Separation
 
 MOST_DOTS = 3000
 MOST_MAPS = 12

@@ -6,7 +6,7 @@ import polars as pl
 
 from analytics.physiology.sweep import Sweep
 from petilla.charts.figure import ACCENT, GREY, PALETTE, Figure, cell_click
-from petilla.recordings import load_sweeps, recordings, steps
+from petilla.contents.recordings import load_sweeps, recordings, steps
 from queries.study import Study
 
 _TIME_BINS = 700

@@ -6,7 +6,7 @@ import altair as alt
 import polars as pl
 
 from petilla.charts.figure import GREY, PALETTE, Figure, category_scale, cell_click
-from petilla.metrics import DIAGRAM_METRICS, SINGLE, VECTOR_METRICS
+from petilla.contents.metrics import DIAGRAM_METRICS, SINGLE, VECTOR_METRICS
 
 _MOST_DOTS = 5_000
 _ALONE, _OTHERS = "one quantity alone", "other cells"

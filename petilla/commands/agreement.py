@@ -42,12 +42,13 @@ def agreement(
     output_format: FormatOption = Format.table,
 ) -> None:
     """How far the raters agree: compute and store the whole battery, and print the coefficients."""
-    from petilla import progress, runs
+    from petilla import runs
     from petilla.analyses.agreement import parameters, what_if
     from petilla.commands.output import print_table
-    from petilla.polls import Scenario, of_feature
+    from petilla.contents.polls import Scenario, of_feature
     from petilla.studies import open_study
     from petilla.summaries.agreement import COLUMNS, caveats, shortcuts
+    from petilla.work import progress
 
     groups = tuple(tuple(split(group)) for group in merge or ())
     filters = tuple((name, tuple(split(values))) for name, _, values in (text.partition("=") for text in where or ()))
@@ -81,11 +82,12 @@ def consensus(
     output_format: FormatOption = Format.table,
 ) -> None:
     """The probability of each category for each cell, weighing raters by their record (Dawid and Skene)."""
-    from petilla import progress, runs
+    from petilla import runs
     from petilla.commands.output import print_table
-    from petilla.polls import of_feature
+    from petilla.contents.polls import of_feature
     from petilla.studies import open_study
     from petilla.summaries import consensus as summary
+    from petilla.work import progress
 
     study = open_study(path)
     keep = of_feature(study, feature)

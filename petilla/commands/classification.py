@@ -110,10 +110,10 @@ def predict(
 
 def _print(run: "Run", output_format: Format) -> None:
     """The run's table on standard output, and its finding and notes on standard error."""
-    from petilla import progress
     from petilla.commands.output import print_table
     from petilla.summaries import summary_of
     from petilla.summaries.classification import notes
+    from petilla.work import progress
 
     summary = summary_of(run.analysis)
     print_table(summary.table(run), output_format)

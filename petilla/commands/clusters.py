@@ -30,12 +30,13 @@ def cluster(
     output_format: FormatOption = Format.table,
 ) -> None:
     """Group cells by their ratings or their measurements, without using labels."""
-    from petilla import progress, runs
+    from petilla import runs
     from petilla.analyses.clusters import RESAMPLES, parameters
-    from petilla.clusters import save_as_attribute
     from petilla.commands.output import print_table
+    from petilla.exploring.clusters import save_as_attribute
     from petilla.studies import open_study
     from petilla.summaries import clusters as summary
+    from petilla.work import progress
 
     study = open_study(path)
     chosen = parameters(

@@ -26,8 +26,9 @@ def example(
     scheduler: Scheduler = None,
 ) -> None:
     """Make a study to explore: the simulated demo, or the published 42-expert gardener study."""
-    from petilla import examples, progress, runs
+    from petilla import examples, runs
     from petilla.studies import open_study
+    from petilla.work import progress
 
     for stage in progress.track(["import", "analyse"] if analyse else ["import"], "Stages"):
         if stage == "analyse":

@@ -38,8 +38,8 @@ def report(
     names: Names = False,
 ) -> None:
     """Write one HTML file that opens offline, with the current runs' figures, tables, methods and citations."""
-    from petilla import progress
-    from petilla.report import build_report
+    from petilla.publishing.report import build_report
+    from petilla.work import progress
 
     if file.suffix.lower() not in (".html", ".htm"):
         raise typer.BadParameter("The report's name must end in .html.")
@@ -60,8 +60,8 @@ def export(
 ) -> None:
     """Write the study's data and current results as tidy tables."""
     from data.plurals import counted
-    from petilla import progress
-    from petilla.exports import export_study
+    from petilla.publishing.exports import export_study
+    from petilla.work import progress
 
     files = export_study(_shown(path, names), folder, file_format.value)
     progress.note(f"Wrote {counted(len(files), 'file')} in {folder}.")
@@ -77,9 +77,9 @@ def exported(
 ) -> None:
     """Make a new study from an exported folder."""
     from petilla.commands.output import print_table
-    from petilla.exports import import_export
     from petilla.findings import contents
     from petilla.imports.record import summary
+    from petilla.publishing.exports import import_export
 
     print_table(summary(**contents(import_export(path, folder))), output_format)
 

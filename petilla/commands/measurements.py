@@ -26,7 +26,7 @@ def measurements(
     output_format: FormatOption = Format.table,
 ) -> None:
     """Import a table with a row per cell and a column per measure. As CSV or JSON, the summary's lists are whole."""
-    from data.feature_tables import Hints
+    from data.tables.features import Hints
     from petilla.commands.output import print_table
     from petilla.imports.measurements import plan_measurements
 

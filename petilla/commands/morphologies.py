@@ -68,7 +68,7 @@ def transform(
 ) -> None:
     """Turn or rescale single cells, and measure them again. What is not given stays as it is."""
     from petilla.commands.output import print_table
-    from petilla.measuring import transform_cells
+    from petilla.contents.measuring import transform_cells
     from petilla.studies import open_study
 
     study = open_study(path)
@@ -83,9 +83,9 @@ def check(
 ) -> None:
     """List the reconstructions' flags, after measuring again any cell that is out of date."""
     from petilla.commands.output import print_table
-    from petilla.measuring import remeasure
+    from petilla.contents.measuring import remeasure
+    from petilla.contents.tracings import flag_duplicates
     from petilla.studies import open_study
-    from petilla.tracings import flag_duplicates
 
     study = open_study(path)
     remeasure(study, jobs=jobs)

@@ -44,12 +44,13 @@ def networks(
     output_format: FormatOption = Format.table,
 ) -> None:
     """Learn a Bayesian network of each rater's answers."""
-    from petilla import progress, runs
+    from petilla import runs
     from petilla.analyses import networks as analysis
     from petilla.commands.output import print_table
-    from petilla.networks import exported_files, what_if
+    from petilla.exploring.networks import exported_files, what_if
     from petilla.studies import open_study
     from petilla.summaries import networks as summary
+    from petilla.work import progress
 
     given = _evidence(evidence or [])
     parameters = analysis.parameters(search, analysis.RESAMPLES if resamples is None else resamples, schools)

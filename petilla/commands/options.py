@@ -32,7 +32,7 @@ Jobs = Annotated[
 
 
 def _use_scheduler(address: str | None) -> None:
-    from petilla import parallel
+    from petilla.work import parallel
 
     parallel.scheduler.set(address)
 

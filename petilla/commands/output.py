@@ -5,9 +5,9 @@ import sys
 import polars as pl
 
 from data.errors import InputError
-from petilla import progress
 from petilla.commands.options import Format
-from petilla.spreadsheets import flattened, to_csv
+from petilla.publishing.spreadsheets import flattened, to_csv
+from petilla.work import progress
 
 
 def _column(values: pl.Series) -> pl.Series:

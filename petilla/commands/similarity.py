@@ -37,11 +37,12 @@ def neighbours(
     output_format: FormatOption = Format.table,
 ) -> None:
     """Count the cells that have one of their own type among their k nearest neighbours."""
-    from petilla import progress, runs
+    from petilla import runs
     from petilla.analyses.neighbours import parameters
     from petilla.commands.output import print_table
     from petilla.studies import open_study
     from petilla.summaries import neighbours as summary
+    from petilla.work import progress
 
     study = open_study(path)
     chosen = parameters(
@@ -73,8 +74,8 @@ def similar(
 ) -> None:
     """List the cells that look most like one cell or file."""
     from petilla.commands.output import print_table
-    from petilla.metrics import Metric
-    from petilla.similarity import load_space, read_upload, usual_transform
+    from petilla.contents.metrics import Metric
+    from petilla.exploring.similarity import load_space, read_upload, usual_transform
     from petilla.studies import open_study
 
     if (cell is None) == (file is None):
@@ -98,7 +99,7 @@ def diagram(
 ) -> None:
     """Print a cell's persistence pairs, longest first."""
     from petilla.commands.output import print_table
-    from petilla.similarity import load_diagram
+    from petilla.exploring.similarity import load_diagram
     from petilla.studies import open_study
 
     print_table(load_diagram(open_study(path), cell, arbor, function), output_format)

@@ -34,7 +34,7 @@ def ratings(
     output_format: FormatOption = Format.table,
 ) -> None:
     """Import ratings: a row per rater and cell, a row per answer, or a cell-by-rater matrix."""
-    from data.rating_layouts import Hints
+    from data.ratings.layouts import Hints
     from data.schemes import read_scheme
     from petilla.commands.output import print_table
     from petilla.imports.ratings import plan_ratings

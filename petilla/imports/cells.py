@@ -4,11 +4,11 @@ from pathlib import Path
 
 import polars as pl
 
-from data.cell_tables import read_cell_table
 from data.spelling import heading_key
-from data.tables import refuse
+from data.tables.cells import read_cell_table
+from data.tables.reading import refuse
+from petilla.contents.measuring import remeasure
 from petilla.imports.record import ImportRecord, Plan, resolve_cells, study_or_blank, summary
-from petilla.measuring import remeasure
 from petilla.names import listed
 from queries.statements import Call, append
 from queries.study import Study

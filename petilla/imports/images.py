@@ -10,11 +10,11 @@ import polars as pl
 from data.errors import InputError
 from data.images import SUFFIXES, read_picture
 from data.sources import SourceFile, Sources
-from petilla import progress
+from petilla.contents.trees import batches
 from petilla.imports.record import ImportRecord, resolve_cells, study_or_blank
 from petilla.names import listed
 from petilla.studies import open_study
-from petilla.trees import batches
+from petilla.work import progress
 from queries.statements import Call
 
 Row = dict[str, Any]

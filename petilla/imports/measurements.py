@@ -9,11 +9,11 @@ import polars as pl
 
 from analytics.units import mixed_units
 from data.errors import InputError
-from data.feature_tables import FeatureTable, Hints, one_row_per_cell, read_feature_table
 from data.plurals import counted
 from data.spelling import heading_key
+from data.tables.features import FeatureTable, Hints, one_row_per_cell, read_feature_table
+from petilla.contents.measurements import sources, store
 from petilla.imports.record import ImportRecord, Plan, resolve_cells, study_or_blank, summary
-from petilla.measurements import sources, store
 from petilla.names import listed
 from queries.statements import Call
 from queries.study import Study

@@ -20,13 +20,14 @@ from data.morphology.formats import SUFFIXES, read_tracing
 from data.morphology.tracing import Tracing
 from data.plurals import counted
 from data.sources import SourceFile, Sources
-from petilla import measuring, progress
+from petilla.contents import measuring
+from petilla.contents.tracings import flag_duplicates
+from petilla.contents.trees import Reconstruction, batches, transform_of
 from petilla.imports.record import ImportRecord, resolve_cells, study_or_blank
 from petilla.names import listed
-from petilla.parallel import map_tasks
 from petilla.studies import open_study
-from petilla.tracings import flag_duplicates
-from petilla.trees import Reconstruction, batches, transform_of
+from petilla.work import progress
+from petilla.work.parallel import map_tasks
 from queries.statements import Call
 from queries.study import Study
 

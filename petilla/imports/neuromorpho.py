@@ -9,11 +9,11 @@ import polars as pl
 from data import neuromorpho
 from data.downloads import NotFoundError
 from data.errors import InputError
-from petilla import progress
 from petilla.imports.cells import plan_cells
 from petilla.imports.morphologies import import_morphologies
-from petilla.spreadsheets import to_csv
+from petilla.publishing.spreadsheets import to_csv
 from petilla.studies import open_study
+from petilla.work import progress
 from queries.statements import append
 from queries.study import Study
 

@@ -4,15 +4,15 @@ from pathlib import Path
 
 import polars as pl
 
-from data import rating_checks as checks
-from data.rating_checks import KEY
-from data.rating_layouts import MATRIX, Hints, read_answers
-from data.rating_matrices import refuse_turned
+from data.ratings import checks
+from data.ratings.checks import KEY
+from data.ratings.layouts import MATRIX, Hints, read_answers
+from data.ratings.matrices import refuse_turned
 from data.schemes import Scheme, build_scheme
-from data.tables import Problem, refuse, worded
+from data.tables.reading import Problem, refuse, worded
+from petilla.contents.ratings import load_scheme, save_scheme
 from petilla.imports.record import ImportRecord, Plan, resolve_cells, study_or_blank, summary
 from petilla.names import listed
-from petilla.ratings import load_scheme, save_scheme
 from petilla.studies import revisions
 from queries.statements import Call
 

@@ -12,11 +12,11 @@ from analytics.physiology.sweep import Corrections
 from data.errors import InputError
 from data.recordings.formats import SUFFIXES, read_recording
 from data.sources import MB, SourceFile, Sources
+from petilla.contents.recordings import Measured, Origin, recordings, store
 from petilla.imports.record import ImportRecord, resolve_cells, study_or_blank
 from petilla.names import listed
-from petilla.parallel import map_tasks
-from petilla.recordings import Measured, Origin, recordings, store
 from petilla.studies import open_study
+from petilla.work.parallel import map_tasks
 
 MAX_FILE_BYTES = 1000 * MB
 _BATCH_SAMPLES = 10_000_000

@@ -1,8 +1,8 @@
 """Undoing an import: its rows go, and the values that it covered show again."""
 
-from petilla.measuring import remeasure
+from petilla.contents.measuring import remeasure
+from petilla.contents.tracings import flag_duplicates
 from petilla.names import match
-from petilla.tracings import flag_duplicates
 from queries.statements import Call
 from queries.study import Study
 

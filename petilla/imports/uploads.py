@@ -9,13 +9,13 @@ from typing import NamedTuple
 import polars as pl
 
 from data import images
-from data.cell_tables import cell_names
 from data.errors import InputError
 from data.morphology import formats
 from data.sources import SourceFile, Sources
-from data.table_kinds import TableKind, guess_kind
-from data.tables import CELL_HEADINGS, read_table
-from petilla.takeaways import EXPORT_MARK
+from data.tables.cells import cell_names
+from data.tables.kinds import TableKind, guess_kind
+from data.tables.reading import CELL_HEADINGS, read_table
+from petilla.publishing.takeaways import EXPORT_MARK
 
 _GROUPS = {"morphologies": formats.SUFFIXES, "recordings": (".abf", ".nwb"), "images": images.SUFFIXES}
 _TABLES = (".csv", ".tsv", ".txt", ".gz", ".xlsx", ".xls", ".ods", ".parquet")

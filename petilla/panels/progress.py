@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 
 from analytics.agreement.coefficients import Sums, cell_terms, fleiss_pi, observed_agreement
+from petilla.contents.ratings import load_scheme
 from petilla.panels.questions import Questions
 from petilla.panels.rounds import Round, round_cells
-from petilla.ratings import load_scheme
 from queries.study import Study
 
 

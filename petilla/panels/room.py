@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from analytics.tree import Tree
+from petilla.contents.ratings import load_scheme
+from petilla.contents.trees import load_tree, transform_of
 from petilla.panels.questions import Questions
 from petilla.panels.rounds import Round, panel_rounds, round_cells
-from petilla.ratings import load_scheme
 from petilla.studies import revisions
-from petilla.trees import load_tree, transform_of
 from queries.study import Study
 
 

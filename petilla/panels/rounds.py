@@ -8,8 +8,8 @@ from typing import NamedTuple
 import polars as pl
 
 from data.errors import InputError
+from petilla.contents.trees import reconstructed
 from petilla.names import listed
-from petilla.trees import reconstructed
 from queries.statements import Call
 from queries.study import Study
 

@@ -4,9 +4,9 @@ import polars as pl
 
 from data.errors import InputError
 from data.plurals import counted
-from data.rating_checks import not_asked
+from data.ratings.checks import not_asked
 from data.schemes import Scheme
-from petilla.ratings import save_scheme
+from petilla.contents.ratings import save_scheme
 from queries.statements import Call
 from queries.study import Study
 

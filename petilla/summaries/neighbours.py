@@ -9,7 +9,7 @@ import polars as pl
 from analytics.topology.catalogue import ARBORS, SIGMA_UM
 from data.plurals import counted
 from petilla import runs
-from petilla.metrics import PAPER_K, PERSISTENCE_METRICS, SINGLE, Metric
+from petilla.contents.metrics import PAPER_K, PERSISTENCE_METRICS, SINGLE, Metric
 from petilla.names import listed
 from petilla.runs import Run
 from queries.study import Study

@@ -8,8 +8,8 @@ import polars as pl
 
 from data.citations import DEFELIPE
 from data.plurals import counted
+from petilla.exploring.networks import by_rater, load_panel
 from petilla.names import listed
-from petilla.networks import by_rater, load_panel
 from petilla.runs import Run
 
 if TYPE_CHECKING:

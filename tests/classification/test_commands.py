@@ -8,9 +8,9 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
-from petilla import parallel
 from petilla.analyses.classification import defaults
 from petilla.studies import open_study
+from petilla.work import parallel
 
 PRINTED = ["target", "model", "selection", "cells", "correct", "accuracy", "balanced_accuracy", "baseline", "p_value"]
 

@@ -2,8 +2,9 @@ import numpy as np
 import polars as pl
 import pytest
 
-from petilla import parallel, runs
+from petilla import runs
 from petilla.studies import open_study
+from petilla.work import parallel
 from tests.browser import serving, settle, visit
 
 FAMILIES = ("--target", "RNA family", "--classes", "Pvalb,Sst,Vip,Lamp5")

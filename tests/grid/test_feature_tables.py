@@ -7,7 +7,7 @@ import pytest
 
 from analytics.units import mixed_units
 from data.errors import InputError
-from data.feature_tables import Hints, read_feature_table
+from data.tables.features import Hints, read_feature_table
 
 CLEAN = "cell,Length (µm),Rest (mV)\n007,12345.5,-56.125\nb,950,\nc,1200,-70.5\n"
 VALUES = [[12345.5, -56.125], [950, np.nan], [1200, -70.5]]

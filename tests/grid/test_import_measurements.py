@@ -1,8 +1,8 @@
 import polars as pl
 import pytest
 
+from petilla.contents.measurements import load_measurements
 from petilla.imports.measurements import plan_measurements
-from petilla.measurements import load_measurements
 from petilla.studies import open_study
 from queries.errors import StudyError
 

@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 import pytest
 
 from data import neuromorpho
-from data.tables import read_table
+from data.tables.reading import read_table
 from tests.browser import free_port
 
 NEURONS = [

@@ -4,8 +4,8 @@ from itertools import islice
 import pytest
 
 from data.demo import demo_files
-from data.table_kinds import TableKind, guess_kind
-from data.tables import read_table
+from data.tables.kinds import TableKind, guess_kind
+from data.tables.reading import read_table
 from petilla import findings
 from petilla.imports.uploads import Upload
 from petilla.studies import open_study

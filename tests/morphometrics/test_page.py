@@ -3,8 +3,8 @@
 import pytest
 
 from analytics.errors import AnalysisError
-from petilla import morphometrics
 from petilla.charts import cell_diagrams
+from petilla.exploring import morphometrics
 from petilla.studies import open_study
 from tests.browser import serving, settle, visit
 from tests.morphometrics.cells import PAPER, tree

@@ -46,8 +46,8 @@ def test_stored_networks_come_back_whole_under_pseudonyms(cli, gardener_ratings)
     from analytics.networks.network import Network
     from analytics.networks.variables import Variables
     from petilla import runs
-    from petilla.networks import load_panel
-    from petilla.ratings import load_ratings
+    from petilla.contents.ratings import load_ratings
+    from petilla.exploring.networks import load_panel
     from petilla.studies import open_study
     from queries.pseudonyms import PseudonymousStudy
 

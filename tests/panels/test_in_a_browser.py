@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 
 from petilla.access.invitations import Role
 from petilla.access.people import invite
+from petilla.contents.ratings import load_scheme
 from petilla.panels import rounds
-from petilla.ratings import load_scheme
 from tests.browser import new_page, serving, settle, visit
 from tests.panels.studies import open_panel, scanned_study
 

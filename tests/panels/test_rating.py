@@ -2,12 +2,12 @@ import pytest
 
 from data.errors import InputError
 from data.schemes import build_scheme, read_scheme
+from petilla.contents.ratings import load_scheme
 from petilla.panels import rounds
 from petilla.panels.progress import agreement_so_far, rater_progress
 from petilla.panels.questions import Answer
 from petilla.panels.raters import enrol, set_included
 from petilla.panels.schemes import change_scheme
-from petilla.ratings import load_scheme
 from queries.errors import StudyError
 from queries.study import release_all
 from tests.panels.studies import BASKET, MARTINOTTI, UNCHARACTERIZED, desk_of, give, open_panel, rate_all

@@ -5,11 +5,12 @@ import numpy as np
 import pytest
 
 from analytics.checks import flags
-from petilla import measuring, parallel, trees
+from petilla.contents import measuring, trees
+from petilla.contents.tracings import duplicate_groups, shared_tracings
+from petilla.contents.trees import load_tree, load_trees
 from petilla.imports import morphologies
 from petilla.studies import open_study, revisions
-from petilla.tracings import duplicate_groups, shared_tracings
-from petilla.trees import load_tree, load_trees
+from petilla.work import parallel
 
 EVERYTHING = "select cell, source, count(*), sum(value order by measure) from measurements group by all order by all"
 

@@ -8,9 +8,9 @@ import pyabf
 import pytest
 
 from analytics.physiology.sweep import Corrections
-from petilla import parallel
-from petilla.recordings import correct_recording, load_sweeps, measured, recordings
+from petilla.contents.recordings import correct_recording, load_sweeps, measured, recordings
 from petilla.studies import open_study, revisions
+from petilla.work import parallel
 from tests.browser import serving, settle, visit
 from tests.recordings.cells import CURRENTS, abf1, long_table, voltage
 

@@ -12,7 +12,8 @@ import distributed
 import pytest
 
 from data.demo import demo_files
-from petilla import ROOT, remote
+from petilla import ROOT
+from petilla.work import remote
 from tests.browser import free_port
 
 MEASURED = "select count(*), sum(hash(row))::text from measurements as row"

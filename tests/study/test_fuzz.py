@@ -6,14 +6,15 @@ from contextlib import suppress
 
 import pytest
 
-from data import feature_tables, rating_checks, rating_layouts
-from data.cell_tables import read_cell_table
 from data.errors import InputError
 from data.morphology.formats import read_tracing
+from data.ratings import checks, layouts
 from data.recordings.formats import read_recording
 from data.schemes import BUILT_IN, parse_scheme, read_scheme
-from data.table_kinds import guess_kind
-from data.tables import read_table
+from data.tables import features
+from data.tables.cells import read_cell_table
+from data.tables.kinds import guess_kind
+from data.tables.reading import read_table
 
 ROUNDS = int(os.environ.get("PETILLA_FUZZ_ROUNDS", 120))
 PIECES = [*b',;\t\n\r" .-*^$#0()|<>', *"NA cell rater feature round is_simulated is_included 1e999 ^a$ ² é".split()]  # noqa: SIM905
@@ -21,10 +22,10 @@ GARDENER = read_scheme("gardener")
 
 
 def ratings(content, scheme=None):
-    answers = rating_layouts.read_answers("f", content, scheme, rating_layouts.Hints()).frame
-    scheme = scheme or rating_checks.infer_scheme("f", answers, None)
-    answers, _ = rating_checks.conform(answers, scheme)
-    return rating_checks.conflicts(answers), rating_checks.not_asked(answers, scheme)
+    answers = layouts.read_answers("f", content, scheme, layouts.Hints()).frame
+    scheme = scheme or checks.infer_scheme("f", answers, None)
+    answers, _ = checks.conform(answers, scheme)
+    return checks.conflicts(answers), checks.not_asked(answers, scheme)
 
 
 READERS = {
@@ -33,7 +34,7 @@ READERS = {
     "declared": (lambda content: ratings(content, GARDENER), "rater,cell,F1,F6\n1,a,None,uncharacterized\n"),
     "cells": (lambda content: read_cell_table("f", content, None, "file", None), "cell,file,layer\n1,a,IV\n2,b,V\n"),
     "features": (
-        lambda content: feature_tables.read_feature_table("f", content, feature_tables.Hints()),
+        lambda content: features.read_feature_table("f", content, features.Hints()),
         "cell;Rin (MOhm);type\na;1,5;x\nb;200;y\n",
     ),
     "sweeps": (

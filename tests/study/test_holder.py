@@ -8,7 +8,7 @@ import duckdb
 import pytest
 
 from petilla import ROOT
-from petilla.jobs import command_line
+from petilla.work.jobs import command_line
 from queries import study as study_module
 from queries import wire
 from queries.statements import Call

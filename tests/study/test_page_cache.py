@@ -1,6 +1,6 @@
 from pages.components import session
-from petilla.labels import targets
-from petilla.ratings import load_scheme
+from petilla.contents.labels import targets
+from petilla.contents.ratings import load_scheme
 from petilla.studies import open_study
 
 

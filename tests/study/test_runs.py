@@ -3,9 +3,10 @@ import time
 
 import pytest
 
-from petilla import jobs, parallel, runs
+from petilla import runs
 from petilla.analyses import ANALYSES, module_of
 from petilla.studies import open_study
+from petilla.work import jobs, parallel
 
 PANEL = "cell,A,B,C\n1,x,x,x\n2,y,y,x\n3,y,y,y\n4,x,y,x\n"
 

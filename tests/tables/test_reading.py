@@ -8,10 +8,10 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from data import grids
 from data.errors import InputError
-from data.tables import read_table
-from petilla.spreadsheets import to_csv
+from data.tables import grids
+from data.tables.reading import read_table
+from petilla.publishing.spreadsheets import to_csv
 
 CLEAN = "cell,type,note\n007,None,café\n8,NA,\n9,basket,5 µm\n"
 ROWS = [("007", "None", "café"), ("8", "NA", None), ("9", "basket", "5 µm")]

@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 from analytics.checks import flags
 from analytics.checks.transform import Transform
 from analytics.morphometrics.context import Context, Placement, placement
-from petilla import measurements
+from petilla.contents import measurements
+from petilla.contents.trees import Reconstruction, batches, load_reconstructions, transform_of
 from petilla.imports.record import resolve_cells
-from petilla.parallel import map_tasks
 from petilla.studies import settings
-from petilla.trees import Reconstruction, batches, load_reconstructions, transform_of
+from petilla.work.parallel import map_tasks
 from queries.statements import Call
 from queries.study import Study, in_one_opening
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import polars as pl
 
 from data.errors import InputError
-from data.grids import FORMULA
-from data.tables import SIMULATED
+from data.tables.grids import FORMULA
+from data.tables.reading import SIMULATED
 
 _SHEET_ROWS, _SHEET_COLUMNS = 1_048_576, 16_384
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"

@@ -12,8 +12,8 @@ from analytics.errors import AnalysisError
 from analytics.networks.network import Network
 from analytics.networks.records import posterior_rows, read_networks, read_variables
 from analytics.networks.variables import Variables
+from petilla.contents.ratings import load_features
 from petilla.names import match
-from petilla.ratings import load_features
 from petilla.runs import Run
 
 

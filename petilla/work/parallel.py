@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from itertools import islice
 from typing import Any, TypeVar
 
-from petilla import progress
+from petilla.work import progress
 
 R = TypeVar("R")
 
@@ -39,7 +39,7 @@ def map_tasks(
     """
     count = len(tasks) if isinstance(tasks, Sized) else total
     if address := scheduler.get():
-        from petilla.remote import on_cluster
+        from petilla.work.remote import on_cluster
 
         return progress.track(on_cluster(address, _call, _pickled(function, tasks)), description, count)
     return progress.track(_results(function, iter(tasks), count, jobs), description, count)

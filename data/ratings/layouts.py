@@ -5,10 +5,10 @@ from typing import NamedTuple
 import polars as pl
 
 from data.errors import InputError
-from data.rating_matrices import NO_RATER_HEADINGS, refuse_other_table
+from data.ratings.matrices import NO_RATER_HEADINGS, refuse_other_table
 from data.schemes import Scheme
 from data.spelling import heading_key, one_case, truth, whole_ids
-from data.tables import CELL_HEADINGS, Table, read_table, refuse
+from data.tables.reading import CELL_HEADINGS, Table, read_table, refuse
 
 _RATERS = ("rater", "annotator", "expert", "scorer", "judge", "observer", "coder", "reader", "reviewer", "worker")
 _ON_FORMS = ("your name", "respondent", "rated by", "scored by", "grader", "evaluator", "assessor")

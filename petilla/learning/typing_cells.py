@@ -13,13 +13,13 @@ from analytics.classification.predictors import Predictors
 from analytics.classification.targets import without_empty_classes
 from analytics.errors import AnalysisError
 from data.plurals import counted
-from petilla import learning
-from petilla.labels import load_labels
-from petilla.learning import Table
-from petilla.measurements import choices, sources
+from petilla.contents.labels import load_labels
+from petilla.contents.measurements import choices, sources
+from petilla.contents.tracings import duplicate_groups, shared_tracings
+from petilla.learning import material
+from petilla.learning.material import Table
 from petilla.names import listed, match
-from petilla.parallel import map_tasks
-from petilla.tracings import duplicate_groups, shared_tracings
+from petilla.work.parallel import map_tasks
 from queries.study import Study
 
 
@@ -34,22 +34,22 @@ def predict(study: Study, other: Study, chosen: dict[str, Any], seed: int, jobs:
                 f"The studies share no source of measures: {study.name} has {listed(sources(study)) or 'none'}, "
                 f"and {other.name} has {listed(sources(other)) or 'none'}."
             )
-        using, notes = learning.covering_sources(other, labels.frame["cell"], sources(study))
+        using, notes = material.covering_sources(other, labels.frame["cell"], sources(study))
     for name in using:
         match(name, choices(study), f"source or set of measures of {study.name}")
-    training = learning.load_table(other, using, labels.target).of(labels.frame["cell"])
-    training, new = _on_shared_measures(training, learning.load_table(study, using, labels.target), notes)
+    training = material.load_table(other, using, labels.target).of(labels.frame["cell"])
+    training, new = _on_shared_measures(training, material.load_table(study, using, labels.target), notes)
     _refuse_other_units(study, other, new.predictors)
-    target = without_empty_classes(learning.load_target(other, labels, training.cells, chosen["merges"]))
-    notes += learning.rare_note(target, "with few examples to learn from")
+    target = without_empty_classes(material.load_target(other, labels, training.cells, chosen["merges"]))
+    notes += material.rare_note(target, "with few examples to learn from")
     if unmeasured := study.read("cells.all").height - len(new.cells):
         notes.append(f"Not typed, for want of measurements ({listed(using)}): {counted(unmeasured, 'cell')}.")
 
     training_groups, groups = _groups(other, training, study, new)
-    known = [learning.load_attribute(other, name, training.cells) for name in chosen["attributes"]]
-    given = [learning.load_attribute(study, name, new.cells) for name in chosen["attributes"]]
-    learned = learning.with_attributes(training.predictors, known, known).with_indicators()
-    asked = learning.with_attributes(new.predictors, given, known)
+    known = [material.load_attribute(other, name, training.cells) for name in chosen["attributes"]]
+    given = [material.load_attribute(study, name, new.cells) for name in chosen["attributes"]]
+    learned = material.with_attributes(training.predictors, known, known).with_indicators()
+    asked = material.with_attributes(new.predictors, given, known)
     notes += _attribute_notes(asked, given, known)
     asked = asked.with_indicators()
 

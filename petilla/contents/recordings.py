@@ -10,7 +10,7 @@ import pyarrow as pa
 from analytics.errors import AnalysisError
 from analytics.physiology.catalogue import PHYSIOLOGY
 from analytics.physiology.sweep import Corrections, Sweep
-from petilla import measurements
+from petilla.contents import measurements
 from queries.statements import Call
 from queries.study import Study
 

@@ -5,7 +5,7 @@ import polars as pl
 from data.errors import InputError
 from data.schemes import MOST_CATEGORIES, Category, Feature, Scheme
 from data.spelling import natural_key, spelling_key
-from data.tables import Problem, worded
+from data.tables.reading import Problem, worded
 
 KEY = ["cell", "rater", "feature", "round"]
 GIVES = "rater {rater} gives cell {cell} '{category}' for {feature}"

@@ -7,8 +7,8 @@ import polars as pl
 
 from analytics.agreement.poll import Poll, polls_of
 from analytics.errors import AnalysisError
+from petilla.contents.ratings import load_ratings
 from petilla.names import listed, match
-from petilla.ratings import load_ratings
 from queries.study import Study
 
 MOST_VOTE_COUNTS = 10_000_000

@@ -8,9 +8,9 @@ from analytics.checks.flags import FLAGS
 from analytics.errors import AnalysisError
 from data.plurals import counted
 from petilla.charts.cell import data_uri, scan_thumbnail, thumbnail
+from petilla.contents.labels import load_labels
+from petilla.contents.trees import Reconstruction, load_reconstructions, load_trees
 from petilla.imports.record import resolve_cells
-from petilla.labels import load_labels
-from petilla.trees import Reconstruction, load_reconstructions, load_trees
 from queries.study import Study
 
 FILTERS = {

@@ -12,16 +12,17 @@ import polars as pl
 from data.errors import InputError
 from data.schemes import read_scheme, to_toml
 from data.sources import MAX_UNPACKED_BYTES, MB
-from data.tables import SIMULATED
-from petilla import __version__, progress
+from data.tables.reading import SIMULATED
+from petilla import __version__
+from petilla.contents.measurements import default_sources, load_measurements
+from petilla.contents.ratings import load_scheme, save_scheme
 from petilla.imports.cells import plan_cells
 from petilla.imports.ratings import plan_ratings
 from petilla.imports.record import ImportRecord
-from petilla.measurements import default_sources, load_measurements
-from petilla.ratings import load_scheme, save_scheme
-from petilla.spreadsheets import marked, save_table
+from petilla.publishing.spreadsheets import marked, save_table
+from petilla.publishing.takeaways import EXPORT_MARK
 from petilla.studies import is_simulated, open_study
-from petilla.takeaways import EXPORT_MARK
+from petilla.work import progress
 from queries.statements import append
 from queries.study import Study
 

@@ -11,12 +11,12 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from petilla import progress
+from petilla.work import progress
 
 
 def command_line(arguments: Sequence[str]) -> list[str]:
     """How to start `petilla` from this same copy of it, installed or not, whatever the working folder holds."""
-    start = f"import sys; sys.path.append({str(Path(__file__).parents[1])!r}); from petilla.cli import main; main()"
+    start = f"import sys; sys.path.append({str(Path(__file__).parents[2])!r}); from petilla.cli import main; main()"
     return [sys.executable, "-P", "-c", start, *arguments]
 
 

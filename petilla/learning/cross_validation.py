@@ -14,13 +14,14 @@ from analytics.classification.scores import holm
 from analytics.classification.validation import Problem, held_out_masks, predict_folds, summarise
 from analytics.errors import AnalysisError
 from data.plurals import counted
-from petilla import learning, progress
 from petilla.analyses.classification import MOST_LEFT_OUT_SINGLY
-from petilla.labels import load_labels
-from petilla.measurements import sources
+from petilla.contents.labels import load_labels
+from petilla.contents.measurements import sources
+from petilla.contents.tracings import duplicate_groups
+from petilla.learning import material
 from petilla.names import listed
-from petilla.parallel import map_tasks
-from petilla.tracings import duplicate_groups
+from petilla.work import progress
+from petilla.work.parallel import map_tasks
 from queries.study import Study
 
 _MOST_TASKS = 40  # Each task carries the whole table to its worker.
@@ -67,12 +68,12 @@ def cross_validate(study: Study, plan: Plan, seed: int, jobs: int) -> dict[str, 
 def _prepare(study: Study, plan: Plan, name: str) -> Prepared:
     labels = load_labels(study, name, plan.classes)
     labelled = labels.frame["cell"]
-    using, notes = (plan.using, []) if plan.using else learning.covering_sources(study, labelled, sources(study))
-    cells, measured = learning.load_table(study, using, name).of(labelled)
-    whole = learning.load_target(study, labels, cells, plan.merges)
+    using, notes = (plan.using, []) if plan.using else material.covering_sources(study, labelled, sources(study))
+    cells, measured = material.load_table(study, using, name).of(labelled)
+    whole = material.load_target(study, labels, cells, plan.merges)
     target = targets.without_empty_classes(whole)
-    attributes = [learning.load_attribute(study, attribute, cells) for attribute in plan.attributes]
-    table = learning.with_attributes(measured, attributes, attributes)
+    attributes = [material.load_attribute(study, attribute, cells) for attribute in plan.attributes]
+    table = material.with_attributes(measured, attributes, attributes)
 
     reason = f"Not measured in all of: {listed(using)}"
     excluded = labelled.filter(~labelled.is_in(cells)).to_frame()
@@ -81,12 +82,12 @@ def _prepare(study: Study, plan: Plan, name: str) -> Prepared:
     consequence = (
         "given no classifier of their own" if plan.one_vs_rest else "kept, but with few examples to learn from"
     )
-    notes += learning.rare_note(target, consequence)
+    notes += material.rare_note(target, consequence)
     groups = _groups(study, cells, measured.fingerprints(), plan.group_by, notes)
 
     paper_models = [model for model in plan.models if model != ENSEMBLE]
     ensemble_table = table.with_indicators() if ENSEMBLE in plan.models else None
-    paper_table = learning.for_the_paper(table, is_chosen=bool(plan.using)) if paper_models else None
+    paper_table = material.for_the_paper(table, is_chosen=bool(plan.using)) if paper_models else None
     # With classes left out, raters had answers open to them that the model has not, so the two are not compared.
     ratings = study.read("ratings.included").filter(feature=name) if labels.is_rated and not plan.classes else None
     problems = [
@@ -114,7 +115,7 @@ def _groups(
         notes.append(f"{copied:,} cells have a copy in the study, and each shares a fold with its copies.")
     if not group_by:
         return groups
-    values = learning.load_attribute(study, group_by, cells)
+    values = material.load_attribute(study, group_by, cells)
     if values.is_null().all():
         raise AnalysisError(f"No labelled, measured cell has the attribute {group_by}.")
     if values.has_nulls():

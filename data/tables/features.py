@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from data.cell_tables import id_problems, usual_case
 from data.errors import InputError
 from data.numbers import UNIT, read_numbers, settle_marks
-from data.tables import CELL_HEADINGS, Problem, Table, read_table, refuse, worded
+from data.tables.cells import id_problems, usual_case
+from data.tables.reading import CELL_HEADINGS, Problem, Table, read_table, refuse, worded
 
 _UNNAMED = ("(first column)", "Unnamed: 0")
 _LAYER_LIKE = r"^[0-9](?:[/-][0-9]|[a-cA-C])$"

@@ -13,8 +13,8 @@ from analytics.classification.targets import Target
 from analytics.errors import AnalysisError
 from analytics.morphometrics import catalogue
 from data.plurals import counted
-from petilla.labels import Labels
-from petilla.measurements import default_sources, load_measurements
+from petilla.contents.labels import Labels
+from petilla.contents.measurements import default_sources, load_measurements
 from petilla.names import listed
 from queries.study import Study
 

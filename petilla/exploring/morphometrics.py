@@ -10,9 +10,9 @@ from analytics.errors import AnalysisError
 from analytics.morphometrics.catalogue import BY_NAME, MEASURES
 from analytics.morphometrics.profiles import mean_density, mean_sholl
 from analytics.morphometrics.ranking import distinct, rank_measures
-from petilla.labels import load_labels, targets
-from petilla.measurements import choices, load_measurements, sources
-from petilla.tracings import duplicate_groups
+from petilla.contents.labels import load_labels, targets
+from petilla.contents.measurements import choices, load_measurements, sources
+from petilla.contents.tracings import duplicate_groups
 from queries.study import Study
 
 ALL_CELLS = "all cells"

@@ -5,8 +5,8 @@ from enum import StrEnum
 
 import polars as pl
 
-from data.rating_layouts import RATER_HEADINGS
-from data.tables import Table
+from data.ratings.layouts import RATER_HEADINGS
+from data.tables.reading import Table
 
 _FEWEST_SAMPLES = 200
 

@@ -12,8 +12,8 @@ from analytics.topology.catalogue import HAVING
 from analytics.topology.comparison import principal_plane
 from analytics.tree import Tree
 from data.errors import InputError
-from petilla.metrics import Floats, Metric, load_columns, load_reach
-from petilla.trees import Reconstruction, load_tree
+from petilla.contents.metrics import Floats, Metric, load_columns, load_reach
+from petilla.contents.trees import Reconstruction, load_tree
 from queries.study import Study
 
 
@@ -37,7 +37,7 @@ class Space(NamedTuple):
         """The vector of a cell that is not in the study, measured as an import would."""
         from analytics.morphometrics.context import Placement
         from analytics.topology.diagrams import diagram
-        from petilla.measuring import measure_cell
+        from petilla.contents.measuring import measure_cell
 
         if not len(diagram(upload.tree(), self.metric.arbor, "geodesic")):
             raise AnalysisError(f"The file has no reconstruction with {HAVING[self.metric.arbor]}.")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import polars as pl
 
 from data.spelling import one_case, whole_ids
-from data.tables import CELL_HEADINGS, Problem, Table, read_table, refuse, worded
+from data.tables.reading import CELL_HEADINGS, Problem, Table, read_table, refuse, worded
 
 _NO_ALIAS = ["na", "n/a", "#n/a", "nan", "none", "null", "-"]
 

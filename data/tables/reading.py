@@ -8,9 +8,9 @@ from typing import NamedTuple
 import polars as pl
 
 from data.errors import InputError
-from data.grids import SAMPLE_ROWS, read_grids
 from data.plurals import counted
 from data.spelling import heading_key, truth
+from data.tables.grids import SAMPLE_ROWS, read_grids
 
 SIMULATED = "is_simulated"  # The column that marks every table saved from a simulated study.
 _CELL_WORDS = ("cell", "neuron", "item", "subject", "specimen", "case")

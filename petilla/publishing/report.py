@@ -9,15 +9,16 @@ from typing import Any
 import jinja2
 
 from analytics.errors import AnalysisError
-from petilla import __version__, findings, progress
+from petilla import __version__, findings
 from petilla.analyses import ANALYSES
 from petilla.charts.images import to_svg
-from petilla.ratings import load_scheme
+from petilla.contents.ratings import load_scheme
+from petilla.contents.tracings import tracing_methods
+from petilla.publishing.spreadsheets import marked, to_csv
 from petilla.runs import Run
-from petilla.spreadsheets import marked, to_csv
 from petilla.studies import is_simulated
 from petilla.summaries import summary_of
-from petilla.tracings import tracing_methods
+from petilla.work import progress
 from queries.study import Study
 
 _ROWS_SHOWN = 60

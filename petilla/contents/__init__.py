@@ -1,0 +1,1 @@
+"""What a study holds, loaded for the analyses and stored for the imports."""

@@ -1,0 +1,1 @@
+"""The questions that a page answers at once, from stored measurements and runs."""

@@ -1,0 +1,1 @@
+"""The steps of classification and prediction runs."""

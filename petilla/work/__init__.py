@@ -1,0 +1,1 @@
+"""How long work is run: in the background, over processes or on a cluster, with its progress."""
