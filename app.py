@@ -6,6 +6,7 @@ from starlette.middleware import Middleware
 from pages.components import session
 from petilla.access.gate import Gate
 from petilla.access.invitations import Role
+from petilla.head_start import FIGURES, WIDGETS, HeadStart
 from petilla.server import lifespan
 
 PAGES = {
@@ -26,6 +27,8 @@ PAGES = {
     "Take away": [("export", "Report and export", "download"), ("sql", "SQL", "database")],
 }
 NOT_FOR_VIEWERS = {"imports", "start", "panel", "people", "rate"}
+WITH_FIGURES = ("agreement", "networks", "morphometrics", "physiology", "clusters", "classification", "similarity")
+SCRIPTS = {name: FIGURES if name in WITH_FIGURES else WIDGETS for pages in PAGES.values() for name, _, _ in pages}
 
 
 def _is_offered(page: str, role: Role) -> bool:
@@ -53,4 +56,4 @@ def main() -> None:
 
 
 # Given a function, Streamlit never runs a file in pages/ on its own, not even for a deep link to a cold server.
-app = st.App(main, lifespan=lifespan, middleware=[Middleware(Gate)])
+app = st.App(main, lifespan=lifespan, middleware=[Middleware(Gate), Middleware(HeadStart, SCRIPTS)])
