@@ -10,7 +10,7 @@ import polars as pl
 from analytics.clustering import profiles
 from analytics.clustering.methods import cut_tree, k_means, ward_tree
 from analytics.clustering.partition import Partition
-from analytics.clustering.quality import recovery, silhouette
+from analytics.clustering.quality import Trial, recovery, with_silhouettes
 from analytics.clustering.scaling import MeasuredCells, components_needed, principal_components, to_points, usable
 from analytics.clustering.tables import Mapper, Tables, check_k, partition_tables
 from analytics.errors import AnalysisError
@@ -27,13 +27,13 @@ _SEARCH_STEPS = 20
 class _Search:
     """The partitions tried with their silhouettes, which of them stands, and what else the method made."""
 
-    trials: list[tuple[Partition, float | None]]
+    trials: list[Trial]
     chosen: int
     unconverged: tuple[float, ...] = ()
     tree: np.ndarray | None = None
 
 
-def check_size(method: str, cells: int) -> None:
+def _check_size(method: str, cells: int) -> None:
     """Refuse, before any work, more cells than a method that holds every pair has room for."""
     if method != "kmeans" and cells > MAX_PAIRWISE_CELLS:
         raise AnalysisError(
@@ -55,7 +55,7 @@ def cluster_measurements(
     mapper: Mapper = map,
 ) -> Tables:
     """Cluster by `affinity`, `kmeans` (on principal components) or `ward`, and describe the clusters."""
-    check_size(method, len(table.cells))
+    _check_size(method, len(table.cells))
     table, left_out = usable(table)
     points = to_points(table, scaling)
     distinct = len(np.unique(points, axis=0))
@@ -69,7 +69,7 @@ def cluster_measurements(
     else:
         points = scores[:, :used] if used else points
         search = _search_k(points, method, k, seed, mapper)
-    partition = search.trials[search.chosen][0]
+    partition = search.trials[search.chosen].partition
 
     tables = partition_tables(table.cells.tolist(), search.trials, search.chosen, labels, search.unconverged)
     defining = profiles.defining_measures(table, partition)
@@ -101,21 +101,20 @@ def _search_k(points: np.ndarray, method: str, k: int | None, seed: int, mapper:
     distinct = len(np.unique(points, axis=0))
     counts = sorted({*(count for count in COMPARED_K if count <= distinct), check_k(k, distinct) or 2})
     tree = ward_tree(points) if method == "ward" else None
-    trials = list(mapper(partial(_try_k, points, tree, seed), counts))
-    best = int(np.argmax([-1 if score is None else score for _, score in trials]))
+    if tree is None:
+        partitions = mapper(partial(k_means, points, seed=seed), counts)
+    else:
+        partitions = (cut_tree(points, tree, count) for count in counts)
+    trials = with_silhouettes(partitions, points, seed)
+    best = int(np.argmax([-1 if trial.silhouette is None else trial.silhouette for trial in trials]))
     return _Search(trials, counts.index(k) if k else best, tree=tree)
-
-
-def _try_k(points: np.ndarray, tree: np.ndarray | None, seed: int, k: int) -> tuple[Partition, float | None]:
-    partition = k_means(points, k, seed) if tree is None else cut_tree(points, tree, k)
-    return partition, silhouette(points, partition.clusters, seed)
 
 
 def _search_preference(
     points: np.ndarray, k: int | None, preference: float | None, seed: int, mapper: Mapper
 ) -> _Search:
     """Sweep from 8 times the smallest similarity to the median. By default the smallest similarity stands."""
-    from analytics.clustering.affinity import MAX_ITERATIONS, preference_range
+    from analytics.clustering.affinity import MAX_ITERATIONS, affinity_propagation, preference_range
 
     smallest, median = preference_range(points)
     if k is not None:
@@ -124,7 +123,7 @@ def _search_preference(
         preference = smallest
     between = np.geomspace(smallest, median, _SWEEP_TO_MEDIAN + 1)[1:].tolist() if smallest < median < 0 else []
     sweep = sorted({preference, smallest, *between, *(smallest * times for times in _SWEEP_BELOW)})
-    results = dict(zip(sweep, mapper(partial(_try_preference, points, seed), sweep), strict=True))
+    results = dict(zip(sweep, mapper(partial(affinity_propagation, points, seed=seed), sweep), strict=True))
     settled = {value: result for value, result in results.items() if result is not None}
     if preference not in settled:
         others = ", ".join(f"{value:.4g}" for value in settled)
@@ -133,14 +132,7 @@ def _search_preference(
             f"so there is no result. {f'It converged at {others}.' if others else 'Try another method.'}"
         )
     failed = tuple(value for value in sweep if value not in settled)
-    return _Search(list(settled.values()), list(settled).index(preference), failed)
-
-
-def _try_preference(points: np.ndarray, seed: int, preference: float) -> tuple[Partition, float | None] | None:
-    from analytics.clustering.affinity import affinity_propagation
-
-    partition = affinity_propagation(points, preference, seed)
-    return (partition, silhouette(points, partition.clusters, seed)) if partition else None
+    return _Search(with_silhouettes(settled.values(), points, seed), list(settled).index(preference), failed)
 
 
 def _preference_for(points: np.ndarray, k: int, smallest: float, seed: int) -> float:

@@ -4,15 +4,14 @@
 categories in order.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 
 import numpy as np
 import polars as pl
 
 from analytics.clustering.methods import k_means, k_modes
-from analytics.clustering.partition import Partition
-from analytics.clustering.quality import silhouette
+from analytics.clustering.quality import Trial, with_silhouettes
 from analytics.clustering.tables import Mapper, Tables, check_k, partition_tables
 from analytics.errors import AnalysisError
 
@@ -55,9 +54,8 @@ def cluster_answers(
         )
     k = check_k(k, patterns) or min(len(categories), K_MODES_DEFAULT_CAP, patterns)
     counts = [count for count in COMPARED_K if count <= patterns] if k in COMPARED_K else [k]
-    fit = partial(_scored, k_modes, answers, "hamming", seed)
-    trials = dict(zip(counts, mapper(fit, counts), strict=True))
-    return _tables(cells, trials, k, ratings, categories, labels)
+    trials = with_silhouettes(mapper(partial(k_modes, answers, seed=seed), counts), answers, seed, "hamming")
+    return _tables(cells, trials, counts.index(k), ratings, categories, labels)
 
 
 def cluster_votes(
@@ -88,31 +86,23 @@ def cluster_votes(
     distinct = len(np.unique(votes, axis=0))
     k = check_k(k, distinct) or min(len(categories), K_MEANS_DEFAULT, distinct)
     counts = sorted({k, *(count for count in COMPARED_K if count <= distinct)})
-    fit = partial(_scored, k_means, votes, "euclidean", seed)
-    trials = dict(zip(counts, mapper(fit, counts), strict=True))
-    return _tables(cells, trials, k, ratings, categories, labels)
+    trials = with_silhouettes(mapper(partial(k_means, votes, seed=seed), counts), votes, seed)
+    return _tables(cells, trials, counts.index(k), ratings, categories, labels)
 
 
 def _places(values: pl.Series, names: pl.Series) -> np.ndarray:
     return values.cast(pl.Enum(names)).to_physical().to_numpy()
 
 
-def _scored(
-    method: Callable[[np.ndarray, int, int], Partition], rows: np.ndarray, metric: str, seed: int, k: int
-) -> tuple[Partition, float | None]:
-    partition = method(rows, k, seed)
-    return partition, silhouette(rows, partition.clusters, seed, metric)
-
-
 def _tables(
     cells: pl.Series,
-    trials: dict[int, tuple[Partition, float | None]],
-    k: int,
+    trials: list[Trial],
+    chosen: int,
     ratings: pl.DataFrame,
     categories: pl.DataFrame,
     labels: Mapping[str, str] | None,
 ) -> Tables:
-    tables = partition_tables(cells.to_list(), list(trials.values()), list(trials).index(k), labels)
+    tables = partition_tables(cells.to_list(), trials, chosen, labels)
     shares = _vote_shares(tables["cluster_cells"].select("cell", "cluster"), ratings, categories)
     descriptions = [describe_votes(shares.filter(cluster=cluster)) for cluster in tables["clusters"]["cluster"]]
     tables["clusters"] = tables["clusters"].with_columns(description=pl.Series(descriptions))

@@ -3,7 +3,6 @@
 import numpy as np
 import polars as pl
 from scipy.cluster.hierarchy import leaves_list
-from scipy.stats import rankdata
 
 from analytics.clustering.partition import Partition
 from analytics.clustering.scaling import MeasuredCells, standard_scores
@@ -41,8 +40,7 @@ def defining_measures(table: MeasuredCells, partition: Partition) -> pl.DataFram
 
     Only measured values count, and a measure that most members lack cannot define their cluster.
     """
-    is_known = np.isfinite(table.values)
-    ranks = rankdata(table.values, axis=0, nan_policy="omit")
+    is_known, ranks = np.isfinite(table.values), table.ranks
     rows = []
     for cluster in range(partition.count):
         is_member = partition.clusters == cluster
@@ -67,7 +65,7 @@ def describe(defining: pl.DataFrame) -> str:
 
 def heat(table: MeasuredCells, partition: Partition) -> pl.DataFrame:
     """Standardised ranks of the measures that differ most between clusters. An undefined value has no row."""
-    scores = standard_scores(table.values, ranked=True)
+    scores = standard_scores(table.ranks)
     members = [partition.clusters == cluster for cluster in range(partition.count)]
     means = np.array([np.nansum(scores[rows], axis=0) / rows.sum() for rows in members])
     between = np.bincount(partition.clusters) @ means**2

@@ -1,10 +1,18 @@
 """How good a partition is: against labels, by its own geometry, and under resampling."""
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
 import numpy as np
 
 from analytics.clustering.partition import Partition
 
 _SILHOUETTE_CELLS = 2000
+
+
+class Trial(NamedTuple):
+    partition: Partition
+    silhouette: float | None
 
 
 def against_labels(partition: Partition, labels: list[str | None] | None) -> dict[str, float | int | None]:
@@ -44,14 +52,29 @@ def _cross_table(rows: np.ndarray, columns: np.ndarray, height: int) -> np.ndarr
     return table
 
 
-def silhouette(points: np.ndarray, clusters: np.ndarray, seed: int, metric: str = "euclidean") -> float | None:
-    """The mean silhouette of at most 2,000 cells. Undefined for one cluster, or one cluster per cell."""
-    from sklearn.metrics import silhouette_score
+def silhouettes(distances: np.ndarray, clusters: np.ndarray) -> np.ndarray:
+    """How well each row fits its own of two or more clusters, from -1 to 1. A lone row gets 0."""
+    members = clusters[:, None] == np.unique(clusters)
+    totals, sizes = distances @ members, members.sum(axis=0)
+    colleagues = members @ sizes - 1
+    inside = totals[members] / np.maximum(colleagues, 1)
+    outside = np.where(members, np.inf, totals / sizes).min(axis=1)
+    return np.where(colleagues > 0, (outside - inside) / np.maximum(np.maximum(inside, outside), 1e-300), 0.0)
+
+
+def with_silhouettes(
+    partitions: Iterable[Partition], points: np.ndarray, seed: int, metric: str = "euclidean"
+) -> list[Trial]:
+    """Each partition with the mean silhouette of at most 2,000 cells. One cluster, or one per cell, has none."""
+    from scipy.spatial.distance import pdist, squareform
 
     rows = np.sort(np.random.default_rng(seed).permutation(len(points))[:_SILHOUETTE_CELLS])
-    if not 1 < len(np.unique(clusters[rows])) < len(rows):
-        return None
-    return float(silhouette_score(points[rows], clusters[rows], metric=metric))
+    distances = squareform(pdist(points[rows], metric))
+
+    def mean(clusters: np.ndarray) -> float | None:
+        return float(silhouettes(distances, clusters).mean()) if 1 < len(np.unique(clusters)) < len(rows) else None
+
+    return [Trial(partition, mean(partition.clusters[rows])) for partition in partitions]
 
 
 def recovery(original: np.ndarray, again: np.ndarray, count: int) -> np.ndarray:

@@ -1,9 +1,10 @@
 """Turn measurements with gaps and mixed units into points that distances make sense on."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from scipy.stats import rankdata
+import polars as pl
 
 from analytics.errors import AnalysisError
 
@@ -20,6 +21,11 @@ class MeasuredCells:
     sources: np.ndarray
     measures: np.ndarray
     values: np.ndarray
+
+    @cached_property
+    def ranks(self) -> np.ndarray:
+        """Each value's rank in its column, from 1, with ties averaged. NaN stays NaN."""
+        return pl.DataFrame(self.values, orient="row", nan_to_null=True).select(pl.all().rank()).to_numpy()
 
     def keep(self, rows: np.ndarray | slice, columns: np.ndarray | slice) -> "MeasuredCells":
         return MeasuredCells(
@@ -54,10 +60,8 @@ def _measures(table: MeasuredCells, chosen: np.ndarray, reason: str) -> list[tup
     return [("measure", f"{source}: {measure}", reason) for source, measure in names]
 
 
-def standard_scores(values: np.ndarray, ranked: bool) -> np.ndarray:
-    """Columns with mean 0 and deviation 1, of the values or of their ranks. NaN stays NaN."""
-    if ranked:
-        values = rankdata(values, axis=0, nan_policy="omit")
+def standard_scores(values: np.ndarray) -> np.ndarray:
+    """Columns with mean 0 and deviation 1. NaN stays NaN."""
     return (values - np.nanmean(values, axis=0)) / np.nanstd(values, axis=0)
 
 
@@ -69,18 +73,26 @@ def to_points(table: MeasuredCells, scaling: str) -> np.ndarray:
     points = table.values
     if scaling != "raw":
         _, source_of, sizes = np.unique(table.sources, return_inverse=True, return_counts=True)
-        points = standard_scores(points, ranked=scaling == "rank") / np.sqrt(sizes[source_of])
+        points = standard_scores(table.ranks if scaling == "rank" else points) / np.sqrt(sizes[source_of])
     return np.where(np.isnan(points), np.nanmedian(points, axis=0), points)
 
 
 def principal_components(points: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    """Scores on the leading components, and the share of variance that each explains."""
-    from sklearn.decomposition import PCA
+    """Scores on the leading components, and the share of variance that each explains.
 
-    solver = "full" if min(points.shape) <= _EXACT_PCA_SIZE else "randomized"
+    A component's largest loading is positive.
+    """
+    centred = points - points.mean(axis=0)
     count = min(PCA_MAX_COMPONENTS, len(points) - 1, points.shape[1])
-    pca = PCA(count, svd_solver=solver, random_state=seed).fit(points)
-    return pca.transform(points), pca.explained_variance_ratio_
+    if min(points.shape) <= _EXACT_PCA_SIZE:
+        directions = np.linalg.svd(centred, full_matrices=False).Vh[:count]
+    else:
+        from sklearn.utils.extmath import randomized_svd
+
+        *_, directions = randomized_svd(centred, count, random_state=seed)
+    largest = directions[np.arange(count), np.abs(directions).argmax(axis=1)]
+    scores = centred @ directions.T * np.sign(largest)
+    return scores, (scores**2).sum(axis=0) / np.linalg.norm(centred) ** 2
 
 
 def components_needed(explained: np.ndarray) -> int:

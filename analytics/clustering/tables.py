@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from analytics.clustering.partition import Partition
-from analytics.clustering.quality import against_labels
+from analytics.clustering.quality import Trial, against_labels
 from analytics.errors import AnalysisError
 
 Tables = dict[str, pl.DataFrame]
@@ -36,13 +35,13 @@ def check_k(k: int | None, distinct: int) -> int | None:
 
 def partition_tables(
     cells: list[str],
-    trials: Sequence[tuple[Partition, float | None]],
+    trials: Sequence[Trial],
     chosen: int,
     labels: Mapping[str, str] | None,
     unconverged: Sequence[float] = (),
 ) -> Tables:
-    """Members, clusters and scores, from the (partition, silhouette) pairs tried and the preferences that failed."""
-    partition = trials[chosen][0]
+    """Members, clusters and scores, from the partitions tried and the preferences that failed."""
+    partition = trials[chosen].partition
     known = None if labels is None else [labels.get(cell) for cell in cells]
     rows = [
         {

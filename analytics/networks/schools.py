@@ -8,6 +8,7 @@ import numpy as np
 from scipy.cluster.hierarchy import cut_tree, linkage
 from scipy.spatial.distance import squareform
 
+from analytics.clustering.quality import silhouettes
 from analytics.errors import AnalysisError
 from analytics.networks.network import Floats, Network
 from analytics.networks.variables import Codes
@@ -53,17 +54,8 @@ def find_schools(distances: Floats, count: int | None = None) -> Schools:
     merges = linkage(squareform(distances), "ward")
     counts = [count] if count else range(2, min(MAX_SCHOOLS, raters - 1) + 1)
     cuts = [_by_size(cut_tree(merges, n).ravel()) for n in counts]
-    return max((Schools(cut, _silhouettes(distances, cut)) for cut in cuts), key=lambda found: found.silhouette.mean())
+    return max((Schools(cut, silhouettes(distances, cut)) for cut in cuts), key=lambda found: found.silhouette.mean())
 
 
 def _by_size(labels: Codes) -> Codes:
     return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels] + 1
-
-
-def _silhouettes(distances: Floats, school: Codes) -> Floats:
-    members = school[:, None] == np.unique(school)
-    totals, sizes = distances @ members, members.sum(axis=0)
-    colleagues = sizes[school - 1] - 1
-    inside = totals[members] / np.maximum(colleagues, 1)
-    outside = np.where(members, np.inf, totals / sizes).min(axis=1)
-    return np.where(colleagues > 0, (outside - inside) / np.maximum(np.maximum(inside, outside), 1e-300), 0.0)

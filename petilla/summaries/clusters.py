@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from analytics.clustering.partition import STARTS
 from data.citations import DEFELIPE
 from data.plurals import counted
 from petilla.analyses.clusters import METHODS, RESAMPLES, SCALINGS
@@ -17,7 +18,8 @@ STABLE = 0.75
 _CLEAR_LEAD = 0.1
 _GHANI = "Ghani N, Yuste R (2014) Classification of neocortical neurons using affinity propagation."
 _OF_METHOD = {
-    "kmodes": "Huang Z (1998) Extensions to the k-means algorithm for clustering large data sets with categorical values. Data Min Knowl Discov 2:283–304.",  # noqa: E501
+    "kmodes": "Huang Z (1998) Extensions to the k-means algorithm for clustering large data sets with categorical "
+    "values. Data Mining and Knowledge Discovery 2:283–304.",
     "affinity": "Frey BJ, Dueck D (2007) Clustering by passing messages between data points. Science 315:972–976.",
 }
 _COSTS = {
@@ -107,7 +109,7 @@ def methods(run: Run) -> str:
     how = "k-modes with the Hamming distance, a missing answer being a category of its own"
     if parameters["method"] == "kmeans":
         how = "k-means" + ("" if "scaling" in parameters else ", each cell's votes scaled to the fullest panel")
-    settings = f"k = {trial['clusters']}, best of 25 starts, seed {run.seed}"
+    settings = f"k = {trial['clusters']}, best of {STARTS} starts, seed {run.seed}"
     return f"{cells} were clustered on {_subject(parameters)} by {how} ({settings})."
 
 
@@ -131,7 +133,7 @@ def _measured_methods(run: Run, trial: dict[str, Any]) -> str:
     else:
         used = run.table("cluster_components").filter("is_clustered")
         sentences.append(
-            f"k-means ({k}; best of 25 starts) ran on {counted(used.height, 'principal component')} "
+            f"k-means ({k}; best of {STARTS} starts) ran on {counted(used.height, 'principal component')} "
             f"with {used['explained'].sum():.0%} of the variance."
         )
     if resamples := parameters.get("resamples", RESAMPLES):

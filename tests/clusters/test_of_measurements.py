@@ -3,15 +3,16 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 from scipy.cluster.hierarchy import dendrogram
-from sklearn.metrics import adjusted_rand_score, roc_auc_score
+from sklearn.decomposition import PCA
+from sklearn.metrics import adjusted_rand_score, roc_auc_score, silhouette_score
 
-from analytics.clustering import affinity
+from analytics.clustering import affinity, scaling
 from analytics.clustering.methods import cut_tree, ward_tree
 from analytics.clustering.of_measurements import cluster_measurements
 from analytics.clustering.partition import Partition
 from analytics.clustering.profiles import merges
-from analytics.clustering.quality import adjusted_rand, against_labels, recovery
-from analytics.clustering.scaling import MeasuredCells, to_points
+from analytics.clustering.quality import adjusted_rand, against_labels, recovery, with_silhouettes
+from analytics.clustering.scaling import MeasuredCells, principal_components, to_points
 from analytics.errors import AnalysisError
 
 METHODS = ["affinity", "kmeans", "ward"]
@@ -108,6 +109,29 @@ def test_adjusted_rand_is_scikit_learns(seed):
     one, noise = np.random.default_rng(seed).integers(4, size=(2, 50))
     other = np.where(noise > 1, one, noise + 3)
     assert adjusted_rand(one, other) == pytest.approx(adjusted_rand_score(one, other))
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "hamming"])
+def test_the_silhouette_is_scikit_learns(metric):
+    points = np.random.default_rng(0).integers(3, size=(30, 4))
+    clusters = np.append(points[1:, 0], 3)
+    partitions = [Partition(each, np.arange(4), 0.0) for each in (clusters, np.zeros(30, int), np.arange(30))]
+    found = [trial.silhouette for trial in with_silhouettes(partitions, points, 0, metric)]
+    assert found == [pytest.approx(silhouette_score(points, clusters, metric=metric)), None, None]
+
+
+@pytest.mark.parametrize("exact_size", [1000, 5], ids=["exact", "randomised"])
+def test_principal_components_are_scikit_learns(three_types, monkeypatch, exact_size):
+    monkeypatch.setattr(scaling, "_EXACT_PCA_SIZE", exact_size)
+    points, peer = three_types[0].values, PCA(svd_solver="full")
+    scores, explained = principal_components(points, 0)
+    assert scores == pytest.approx(peer.fit_transform(points))
+    assert explained == pytest.approx(peer.explained_variance_ratio_)
+
+
+def test_ranks_share_ties_and_pass_over_gaps():
+    ranks = measured(np.array([[5, 1], [np.nan, 3], [5, 2], [0, np.nan]])).ranks
+    assert ranks == pytest.approx(np.array([[2.5, 1], [np.nan, 3], [2.5, 2], [1, np.nan]]), nan_ok=True)
 
 
 def test_recovery_is_the_best_jaccard_index():
