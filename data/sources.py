@@ -14,6 +14,7 @@ from data.errors import InputError
 MB = 1_000_000
 MAX_FILE_BYTES = 256 * MB
 MAX_UNPACKED_BYTES = 16_000 * MB
+NO_FOLDER = "(no folder)"  # Where files that came in no folder are put, so that they take no label from it.
 _UNREADABLE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
 
 

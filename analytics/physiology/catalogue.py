@@ -1,5 +1,6 @@
 """The measures of the `physiology` source, as (measure, unit, definition). The first 20 are Ghani and Yuste's."""
 
+VERSION = 1  # Raise it when a formula or a flag changes, so that studies are measured again.
 ONSET_MV_PER_MS = 10
 HEALTHY_REST_MV = (-80, -55)
 

@@ -1,6 +1,6 @@
 """Storing and loading measurements: one vector per cell and source."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -36,11 +36,12 @@ def declare(source: str, catalogue: pl.DataFrame, sets: Mapping[str, Sequence[st
     )
 
 
-def store(source: str, cells: Sequence[str], values: NDArray[np.float64], import_id: str | None) -> Call:
-    """The write that sets these cells' vectors. NaN and infinity are stored as undefined."""
+def store(source: str, cells: Sequence[str], values: NDArray[np.float64], import_ids: Sequence[str | None]) -> Call:
+    """The write that sets these cells' vectors, each owned by an import. NaN and infinity are stored as undefined."""
     flat = pl.Series(np.where(np.isfinite(values), values, np.nan).ravel(), dtype=pl.Float64, nan_to_null=True)
-    rows = pl.DataFrame({"cell": list(cells), "vector": flat.reshape(values.shape)})
-    return Call("measurements.store", source=source, rows=rows.with_columns(import_id=pl.lit(import_id, pl.String)))
+    owners = pl.Series(import_ids, dtype=pl.String)
+    rows = pl.DataFrame({"cell": list(cells), "vector": flat.reshape(values.shape), "import_id": owners})
+    return Call("measurements.store", source=source, rows=rows)
 
 
 def sources(study: Study) -> dict[str, int]:
@@ -48,14 +49,29 @@ def sources(study: Study) -> dict[str, int]:
     return dict(study.read("measurements.sources").iter_rows())
 
 
+def _comparable(names: Iterable[str]) -> list[str]:
+    """All but `shape`, which is raw material for the metric of that name and holds absolute position."""
+    return [name for name in names if name != "shape"]
+
+
 def default_sources(study: Study) -> list[str]:
-    """Every source but `shape`, which is raw material for the metric of that name and holds absolute position."""
-    return [source for source in sources(study) if source != "shape"]
+    """The sources that an analysis uses unless it is told otherwise."""
+    return _comparable(sources(study))
 
 
 def choices(study: Study) -> list[str]:
     """What `--using` accepts: the sources, then the named sets."""
     return study.read("measurements.choices")["name"].to_list()
+
+
+def comparable_choices(study: Study) -> list[str]:
+    """The default sources, then the named sets."""
+    return _comparable(choices(study))
+
+
+def catalogue(study: Study, names: Sequence[str]) -> pl.DataFrame:
+    """The `source, measure, unit, definition, position` of the named sources and sets, in the order of the vectors."""
+    return study.read("measurements.members", names=list(names))
 
 
 @in_one_opening
@@ -65,16 +81,12 @@ def load_measurements(study: Study, using: Sequence[str] = ()) -> Measurements:
     if not known:
         raise AnalysisError("The study has no measurements. Import reconstructions, recordings or a feature table.")
     names = [match(name, known, "source or set of measures") for name in using] or default_sources(study)
-    members = study.read("measurements.members", names=names)
-    catalogues, vectors = [], {}
-    for source in members["source"].unique().sort():
-        catalogue = study.read("measurements.catalogue", source=source).select(pl.lit(source).alias("source"), pl.all())
-        wanted = catalogue["measure"].is_in(members.filter(source=source)["measure"].implode())
-        catalogues.append(catalogue.filter(wanted))
-        if wanted.all():
+    measures, vectors = catalogue(study, names), {}
+    for (source,), wanted in measures.group_by("source", maintain_order=True):
+        if source in names:
             vectors[source] = study.read("measurements.vectors", source=source)
         else:
-            vectors[source] = study.read("measurements.part", source=source, places=(wanted.arg_true() + 1).to_list())
+            vectors[source] = study.read("measurements.part", source=source, places=wanted["position"].to_list())
     covered = [set(frame["cell"]) for frame in vectors.values()]
     shared = set.intersection(*covered)
     if not shared:
@@ -84,4 +96,4 @@ def load_measurements(study: Study, using: Sequence[str] = ()) -> Measurements:
         kept = frame.filter(pl.col("cell").is_in(shared))
         blocks.append(kept["vector"].explode().to_numpy().reshape(kept.height, -1))
     left_out = sorted(set.union(*covered) - shared)
-    return Measurements(kept["cell"].to_list(), pl.concat(catalogues), np.hstack(blocks), left_out)
+    return Measurements(kept["cell"].to_list(), measures.drop("position"), np.hstack(blocks), left_out)

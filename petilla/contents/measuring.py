@@ -15,6 +15,7 @@ from analytics.checks import flags
 from analytics.checks.transform import Transform
 from analytics.morphometrics.context import Context, Placement, placement
 from petilla.contents import measurements
+from petilla.contents.recordings import remeasure_recordings
 from petilla.contents.trees import Reconstruction, batches, load_reconstructions, transform_of
 from petilla.imports.record import resolve_cells
 from petilla.studies import settings
@@ -42,6 +43,11 @@ def _declarations() -> tuple[str, dict[str, Sequence[Sequence[str]]], dict[str, 
     sources |= {"persistence": PERSISTENCE, "shape": SHAPE}
     version = zlib.crc32(repr((catalogue.VERSION, flags.VERSION, sources, sets.SETS)).encode())
     return f"{version:08x}", sources, {"morphometrics": sets.SETS}
+
+
+def traced_sources() -> list[str]:
+    """The sources of measurements that a reconstruction gives."""
+    return list(_declarations()[1])
 
 
 def measure_cell(reconstruction: Reconstruction, place: Placement) -> Measured:
@@ -88,16 +94,19 @@ def declarations(study: Study) -> list[Call]:
     ]
 
 
-def results(measured: Mapping[str, Measured], import_id: str) -> list[Call]:
-    """The writes that set the measurements and flags of cells that came with one import."""
-    cells = list(measured)
-    found = [(cell, *flag) for cell, result in measured.items() for flag in result.flags]
-    rows = pl.DataFrame(found, dict.fromkeys(["cell", "flag", "detail"], pl.String), orient="row")
+def results(cells: list[str], measured: Sequence[Measured], import_ids: Sequence[str]) -> list[Call]:
+    """The writes that set the cells' measurements and flags. Each cell's belong to the import that brought it."""
+    found = [
+        (cell, *flag, import_id)
+        for cell, result, import_id in zip(cells, measured, import_ids, strict=True)
+        for flag in result.flags
+    ]
+    rows = pl.DataFrame(found, dict.fromkeys(["cell", "flag", "detail", "import_id"], pl.String), orient="row")
     return [
-        Call("morphologies.set_flags", cells=cells, rows=rows, import_id=import_id),
+        Call("morphologies.set_flags", cells=cells, rows=rows),
         *(
-            measurements.store(source, cells, np.array([measured[cell].vectors[source] for cell in cells]), import_id)
-            for source in _declarations()[1]
+            measurements.store(source, cells, np.array([result.vectors[source] for result in measured]), import_ids)
+            for source in traced_sources()
         ),
     ]
 
@@ -110,34 +119,38 @@ def outdated(study: Study) -> list[str]:
     return [cell for cell, stamp in stored.iter_rows() if stamp != measured_as(places[cell])]
 
 
-def remeasure(study: Study, transforms: Mapping[str, Transform] | None = None, *, jobs: int = 0) -> list[str]:
-    """Measure the outdated cells, and those given another transform, which is stored with the results. Returns them."""
-    given, due = transforms or {}, set(outdated(study))
-    if not due and not given:
-        return []
+def remeasure(study: Study, *, jobs: int = 0) -> None:
+    """Measure every reconstruction and recording whose measurements are out of date."""
+    remeasure_tracings(study, {}, jobs=jobs)
+    remeasure_recordings(study, jobs=jobs)
+
+
+def remeasure_tracings(study: Study, transforms: Mapping[str, Transform], *, jobs: int = 0) -> None:
+    """Measure the outdated cells, and those given another transform, which is stored with the results."""
+    due = set(outdated(study))
+    if not due and not transforms:
+        return
     stored = study.read("morphologies.all").to_dicts()
-    wanted = {row["cell"]: given.get(row["cell"], transform_of(row)) for row in stored}
+    wanted = {row["cell"]: transforms.get(row["cell"], transform_of(row)) for row in stored}
     rows = [row for row in stored if row["cell"] in due or wanted[row["cell"]] != transform_of(row)]
     cells, places = [row["cell"] for row in rows], placements(study)
     tasks = ((old._replace(transform=wanted[cell]), places[cell]) for cell, old in load_reconstructions(study, cells))
     measured = map_tasks(measure_cell, tasks, jobs=jobs, description="Measuring", total=len(cells))
     for batch in batches(((row, result), 0) for row, result in zip(rows, measured, strict=True)):
-        updated, by_import = [], defaultdict[str, dict[str, Measured]](dict)
-        for row, result in batch:
-            cell = row["cell"]
-            updated.append(row | asdict(wanted[cell]) | {"measured_as": measured_as(places[cell])})
-            by_import[row["import_id"]][cell] = result
+        updated = pl.DataFrame(
+            [row | asdict(wanted[row["cell"]]) | {"measured_as": measured_as(places[row["cell"]])} for row, _ in batch],
+            strict=False,
+        )
         study.write(
             *declarations(study),
-            Call("morphologies.set_measured", rows=pl.DataFrame(updated, strict=False)),
-            *(call for import_id, group in by_import.items() for call in results(group, import_id)),
+            Call("morphologies.set_measured", rows=updated),
+            *results(updated["cell"].to_list(), [result for _, result in batch], updated["import_id"].to_list()),
         )
-    return cells
 
 
 def transform_cells(study: Study, names: Sequence[str], *, jobs: int = 0, **changes: Any) -> list[str]:
     """Change some of `up`, `scale`, `shrinkage` and `turn` for the named cells, and measure them. Returns their ids."""
     loaded = load_reconstructions(study, resolve_cells(study, names).values())
     transforms = {cell: replace(old.transform, **changes) for cell, old in loaded}
-    remeasure(study, transforms, jobs=jobs)
+    remeasure_tracings(study, transforms, jobs=jobs)
     return list(transforms)

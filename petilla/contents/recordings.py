@@ -1,16 +1,18 @@
 """A study's recordings: loading their sweeps, storing what was measured, and correcting them."""
 
-from collections.abc import Sequence
+import zlib
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from analytics.errors import AnalysisError
-from analytics.physiology.catalogue import PHYSIOLOGY
+from analytics.physiology import catalogue
 from analytics.physiology.sweep import Corrections, Sweep
 from petilla.contents import measurements
+from petilla.contents.trees import batches
+from petilla.work.parallel import map_tasks
 from queries.statements import Call
 from queries.study import Study
 
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 SOURCE = "physiology"
 # As lists of floats, samples made DuckDB's checkpoints most of an import's time, memory and file size.
 _SAMPLE, _CODEC = np.dtype("<f4"), "zstd"
+_SAMPLES_PER_POINT = 10  # Weighs samples against the points by which a batch is bounded.
 _COLUMNS = {
     "sweeps": ["sweep", "current_pa", "spikes", "holding_pa", "start_ms", "end_ms", "rate_hz"],
     "recording_flags": ["flag", "message"],
@@ -37,6 +40,7 @@ class Origin(NamedTuple):
     corrections: str | None
     repairs: str | None
     junction_mv: float
+    import_id: str | None
 
 
 class Measured(NamedTuple):
@@ -86,13 +90,22 @@ def load_sweeps(study: Study, cell: str, only: int | None = None) -> list[Sweep]
     return sweeps
 
 
-def store(study: Study, cells: Sequence[Measured], import_id: str | None, *, with_samples: bool) -> list[Call]:
+def weight(sweeps: Sequence[Sweep]) -> int:
+    """What a recording counts for in `batches`."""
+    return sum(len(sweep.voltage_mv) for sweep in sweeps) // _SAMPLES_PER_POINT
+
+
+def _version() -> str:
+    """Changes with any measure."""
+    return f"{zlib.crc32(repr((catalogue.VERSION, catalogue.PHYSIOLOGY)).encode()):08x}"
+
+
+def store(cells: Sequence[Measured], *, with_samples: bool) -> list[Call]:
     """The writes that make these the cells' recordings and physiology."""
-    names = [each.origin.cell for each in cells]
     tables = {
         table: pl.DataFrame(
-            [(each.origin.cell, *row) for each in cells for row in each.rows(table)],
-            ["cell", *columns],
+            [(each.origin.cell, each.origin.import_id, *row) for each in cells for row in each.rows(table)],
+            ["cell", "import_id", *columns],
             orient="row",
             infer_schema_length=None,
         )
@@ -101,36 +114,57 @@ def store(study: Study, cells: Sequence[Measured], import_id: str | None, *, wit
     tables["recordings"] = pl.DataFrame(
         [each.origin._asdict() | {"shape_sweep": each.physiology.shape_sweep} for each in cells],
         infer_schema_length=None,
-    )
+    ).with_columns(measured_as=pl.lit(_version()))
     if with_samples:
         traces = [np.ascontiguousarray(sweep.voltage_mv, _SAMPLE) for each in cells for sweep in each.sweeps]
         tables["bulk.sweep_samples"] = tables["sweeps"].select(
             "cell",
             "sweep",
+            "import_id",
             samples=pl.Series([len(trace) for trace in traces]),
             voltage_mv=pl.Series([pa.compress(trace, _CODEC, asbytes=True) for trace in traces]),
         )
-    stamp, replaced = pl.lit(import_id, pl.String), pl.DataFrame({"cell": names})
-    writes = [
-        Call("recordings.replace", table=table, replaced=replaced, rows=rows.with_columns(import_id=stamp))
-        for table, rows in tables.items()
+    replaced = tables["recordings"].select("cell", "import_id")
+    declared = pl.DataFrame(list(catalogue.PHYSIOLOGY), ["measure", "unit", "definition"], orient="row")
+    values = np.array([[each.physiology.values.get(name, np.nan) for name in declared["measure"]] for each in cells])
+    return [
+        *(Call("recordings.replace", table=table, replaced=replaced, rows=rows) for table, rows in tables.items()),
+        measurements.declare(SOURCE, declared),
+        Call("recordings.drop_outdated", version=_version()),
+        measurements.store(SOURCE, replaced["cell"].to_list(), values, replaced["import_id"].to_list()),
     ]
-    catalogue = pl.DataFrame(list(PHYSIOLOGY), ["measure", "unit", "definition"], orient="row")
-    declared = study.read("measurements.catalogue", source=SOURCE)["measure"]
-    if len(declared) and not declared.equals(catalogue["measure"]):
-        raise AnalysisError(f"The study's source '{SOURCE}' holds other measures. Undo the import that made it.")
-    values = np.array([[each.physiology.values.get(name, np.nan) for name in catalogue["measure"]] for each in cells])
-    return [*writes, measurements.declare(SOURCE, catalogue), measurements.store(SOURCE, names, values, import_id)]
+
+
+def _origin(row: Mapping[str, Any]) -> Origin:
+    return Origin(*(row[name] for name in Origin._fields))
+
+
+def _measure(origin: Origin, sweeps: list[Sweep]) -> Measured:
+    from analytics.physiology.features import measure_cell
+
+    return Measured(origin, sweeps, measure_cell(sweeps, origin.junction_mv))
+
+
+def _store_again(study: Study, cells: Sequence[Measured]) -> None:
+    origins = pl.DataFrame([each.origin for each in cells], orient="row", infer_schema_length=None)
+    study.write(Call("recordings.expect_unchanged", rows=origins), *store(cells, with_samples=False))
+
+
+def remeasure_recordings(study: Study, *, jobs: int = 0) -> None:
+    """Measure the recordings that another version of the measures has measured, or none."""
+    if due := study.read("recordings.outdated", version=_version()).to_dicts():
+        tasks = ((_origin(row), load_sweeps(study, row["cell"])) for row in due)
+        results = map_tasks(_measure, tasks, jobs=jobs, description="Measuring recordings", total=len(due))
+        for batch in batches((each, weight(each.sweeps)) for each in results):
+            _store_again(study, batch)
 
 
 def correct_recording(study: Study, cell: str, corrections: Corrections) -> None:
     """Measure a stored recording again, with the user's timing, currents and junction potential."""
-    from analytics.physiology.features import measure_cell
-
-    stored = recordings(study)[cell]
-    sweeps = corrections.apply(load_sweeps(study, cell))
-    junction = stored["junction_mv"] if corrections.junction_mv is None else corrections.junction_mv
-    history = "; then ".join(filter(None, [stored["corrections"], corrections.describe()])) or None
-    origin = Origin(cell, stored["file"], stored["sha256"], history, stored["repairs"], junction)
-    again = Measured(origin, sweeps, measure_cell(sweeps, junction))
-    study.write(*store(study, [again], stored["import_id"], with_samples=False))
+    origin = _origin(recordings(study)[cell])
+    origin = origin._replace(
+        corrections="; then ".join(filter(None, [origin.corrections, corrections.describe()])) or None,
+        junction_mv=origin.junction_mv if corrections.junction_mv is None else corrections.junction_mv,
+    )
+    _store_again(study, [_measure(origin, corrections.apply(load_sweeps(study, cell)))])
+    remeasure_recordings(study)

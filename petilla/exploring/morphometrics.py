@@ -10,8 +10,9 @@ from analytics.errors import AnalysisError
 from analytics.morphometrics.catalogue import BY_NAME, MEASURES
 from analytics.morphometrics.profiles import mean_density, mean_sholl
 from analytics.morphometrics.ranking import distinct, rank_measures
+from petilla.contents import measurements
 from petilla.contents.labels import load_labels, targets
-from petilla.contents.measurements import choices, load_measurements, sources
+from petilla.contents.measurements import load_measurements, sources
 from petilla.contents.tracings import duplicate_groups
 from queries.study import Study
 
@@ -46,8 +47,7 @@ class Separation(NamedTuple):
 
 def groups(study: Study) -> list[str]:
     """The sources and named sets worth comparing, the morphometrics first."""
-    names = [name for name in choices(study) if name != "shape"]
-    return sorted(names, key=lambda name: name != "morphometrics")
+    return sorted(measurements.comparable_choices(study), key=lambda name: name != "morphometrics")
 
 
 def typings(study: Study) -> list[str]:
@@ -57,12 +57,7 @@ def typings(study: Study) -> list[str]:
 
 def catalogue(study: Study, group: str) -> pl.DataFrame:
     """The `source, measure, unit, definition` of a source or set, and when a measure is `undefined`."""
-    members = study.read("measurements.members", names=[group])
-    frames = [
-        study.read("measurements.catalogue", source=source).select(pl.lit(source).alias("source"), pl.all())
-        for source in members["source"].unique().sort()
-    ]
-    rows = pl.concat(frames).join(members, on=["source", "measure"], maintain_order="left")
+    rows = measurements.catalogue(study, [group]).drop("position")
     reasons = pl.col("measure").replace_strict({name: known.undefined for name, known in BY_NAME.items()}, default="")
     undefined = pl.when(pl.col("source").is_in(list(MEASURES))).then(reasons).otherwise(pl.lit(""))
     return rows.with_columns(pl.col("unit", "definition").fill_null(""), undefined=undefined)

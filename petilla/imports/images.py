@@ -1,42 +1,24 @@
 """Importing scanned drawings of cells."""
 
-import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
-from data.errors import InputError
-from data.images import SUFFIXES, read_picture
+from data.images import SUFFIXES, Picture, read_picture
 from data.sources import SourceFile, Sources
 from petilla.contents.trees import batches
-from petilla.imports.record import ImportRecord, resolve_cells, study_or_blank
+from petilla.imports.files import Intake, names_of
+from petilla.imports.record import ImportRecord, study_or_blank
 from petilla.names import listed
 from petilla.studies import open_study
-from petilla.work import progress
 from queries.statements import Call
-
-Row = dict[str, Any]
 
 _BYTES_PER_POINT = 16  # Weighs pictures against the points by which a batch is bounded.
 
 
-def _row(source: SourceFile, cell: str, held: Row | None, may_replace: bool) -> Row:
-    """The cell's row once this file is in, which has `content` only if the file is new."""
-    if source.problem or not cell:
-        raise InputError(source.problem or "the file has no name for the cell to take. Rename it.")
-    sha256 = hashlib.sha256(source.content).hexdigest()
-    if held and held["sha256"] == sha256:
-        return held
-    if held and not may_replace:
-        raise InputError(
-            f"the cell already has another picture, from {held['file']}. "
-            "Rename this file, or import it on its own with --replace."
-        )
-    picture = read_picture(source.content)
-    notes = "; ".join(picture.repairs)
-    return {"cell": cell, "file": source.name, "sha256": sha256, "notes": notes, "content": picture.content}
+def _read(source: SourceFile) -> Picture:
+    return read_picture(source.content)
 
 
 def import_images(path: Path, paths: Sequence[Path], *, may_replace: bool = False) -> pl.DataFrame:
@@ -44,27 +26,18 @@ def import_images(path: Path, paths: Sequence[Path], *, may_replace: bool = Fals
     sources = Sources(paths, SUFFIXES)
     record = ImportRecord("images", listed((given.name for given in paths), 3))
     with study_or_blank(path) as before:
-        cells = resolve_cells(before, sources.cells)
-        held = {row["cell"]: row for row in before.read("images.stored").iter_rows(named=True)}
-    outcomes, accepted = [], set()
+        intake = Intake(before, sources, before.read("images.stored"), "picture", may_replace=may_replace)
 
-    def new_rows() -> Iterator[tuple[Row, int]]:
-        for source in progress.track(sources, "Pictures"):
-            cell = cells[source.cell]
-            try:
-                row = _row(source, cell, held.get(cell), may_replace and cell not in accepted)
-            except InputError as error:
-                outcomes.append((source.name, cell, "refused", str(error)))
-                continue
-            outcomes.append((source.name, cell, "repaired" if row["notes"] else "loaded", row["notes"]))
-            accepted.add(cell)
-            held[cell] = {key: value for key, value in row.items() if key != "content"}
-            if "content" in row:
-                yield row | {"name": source.cell}, len(row["content"]) // _BYTES_PER_POINT
-
-    for batch in batches(new_rows()):
+    for batch in batches(
+        (file, len(file.read.content) // _BYTES_PER_POINT) for file in intake.accept(_read) if file.read
+    ):
+        rows = [
+            (cell, source.name, sha256, "; ".join(picture.repairs), picture.content)
+            for source, cell, sha256, picture in batch
+        ]
+        pictures = pl.DataFrame(rows, ["cell", "file", "sha256", "notes", "content"], orient="row")
         open_study(path, create=True).write(
-            record.register({row["name"]: row["cell"] for row in batch}),
-            Call("images.add", rows=pl.DataFrame(batch), import_id=record.id),
+            record.register(names_of(batch)), Call("images.add", rows=pictures, import_id=record.id)
         )
-    return pl.DataFrame(outcomes, ["file", "cell", "status", "notes"], orient="row")
+    stored = open_study(path).read("images.stored").select("cell", "notes").rows() if path.exists() else []
+    return intake.report({cell: (bool(notes), [notes]) for cell, notes in stored})

@@ -13,12 +13,12 @@ from data.plurals import counted
 from data.spelling import heading_key
 from data.tables.features import FeatureTable, Hints, one_row_per_cell, read_feature_table
 from petilla.contents.measurements import sources, store
+from petilla.contents.measuring import traced_sources
 from petilla.imports.record import ImportRecord, Plan, resolve_cells, study_or_blank, summary
 from petilla.names import listed
 from queries.statements import Call
 from queries.study import Study
 
-_FROM_RECONSTRUCTIONS = ("morphometrics", "density", "persistence", "shape")
 _PLACEHOLDERS = (-999, -9999, -99999)
 
 
@@ -35,7 +35,7 @@ def _source_name(study: Study, source: str) -> str:
     source = source.strip()
     if not source or "," in source:
         raise InputError("Give --source a name without commas, such as ephys.")
-    taken = [*_FROM_RECONSTRUCTIONS, *study.read("feature_tables.taken_names")["name"]]
+    taken = [*traced_sources(), *study.read("feature_tables.taken_names")["name"]]
     if source.casefold() in map(str.casefold, taken):
         raise InputError(f"'{source}' names measures that Petilla computes. Choose another --source.")
     return next((known for known in sources(study) if known.casefold() == source.casefold()), source)
@@ -70,7 +70,8 @@ def _merge(study: Study, name: str, source: str, table: FeatureTable, import_id:
     rows = pl.DataFrame(added, schema, orient="row")
     writes = [Call("feature_tables.add_measures", source=source, known=len(known), added=rows)]
     if changed.any():
-        writes.append(store(source, table.ids["cell"].filter(changed).to_list(), after[changed], import_id))
+        cells = table.ids["cell"].filter(changed).to_list()
+        writes.append(store(source, cells, after[changed], [import_id] * len(cells)))
     replaced = int((differs & ~np.isnan(before)).sum())
     return _Merged(writes if added or changed.any() else [], int(differs.sum()) - replaced, replaced)
 

@@ -1,6 +1,6 @@
-"""Undoing an import: its rows go, and the values that it covered show again."""
+"""Undoing an import: its rows go, and the values and files that it replaced come back."""
 
-from petilla.contents.measuring import remeasure
+from petilla.contents.measuring import remeasure, traced_sources
 from petilla.contents.tracings import flag_duplicates
 from petilla.names import match
 from queries.statements import Call
@@ -27,7 +27,8 @@ def undo_import(study: Study, import_id: str) -> None:
         *(Call("imports.unalias", table=table, aliased=aliased) for table in renamed),
         *(Call("imports.delete_rows", table=table, import_id=import_id) for table in tables["name"]),
         Call("imports.restore_vectors", import_id=import_id),
-        Call("imports.tidy"),
+        Call("imports.restore_files"),
+        Call("imports.tidy", traced_sources=traced_sources()),
         Call(
             "imports.revise", inputs="" if aliased.height else _TOUCHES.get(kinds[import_id], "") + "|^cells$|^raters$"
         ),

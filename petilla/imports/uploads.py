@@ -11,7 +11,7 @@ import polars as pl
 from data import images
 from data.errors import InputError
 from data.morphology import formats
-from data.sources import SourceFile, Sources
+from data.sources import NO_FOLDER, SourceFile, Sources
 from data.tables.cells import cell_names
 from data.tables.kinds import TableKind, guess_kind
 from data.tables.reading import CELL_HEADINGS, read_table
@@ -60,7 +60,7 @@ class Upload:
         self.problems: list[tuple[str, str]] = []
         self.is_export = False
         with TemporaryDirectory() as received:
-            dropped = Path(received, "uploaded")
+            dropped = Path(received, NO_FOLDER)
             for name, content in files:
                 if name.lower().endswith((*SUFFIXES, ".zip")):
                     self._save(_inside(dropped, name), name, content)

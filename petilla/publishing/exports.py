@@ -32,7 +32,6 @@ _TOLD_TIDILY = (
     "main.import_cells",
     "main.attribute_history",
     "main.rating_history",
-    "bulk.earlier_vectors",
 )
 _ALSO_STORED = ("main.measures", "main.measure_sets", "main.data_credits")
 _ROWS_AT_ONCE = {
@@ -90,7 +89,8 @@ def _tidy_tables(study: Study) -> Iterator[tuple[str, pl.DataFrame]]:
 
 
 def _stored_names(study: Study) -> list[str]:
-    return [*(name for name in study.read("imports.tables")["name"] if name not in _TOLD_TIDILY), *_ALSO_STORED]
+    current = [name for name in study.read("imports.tables")["name"] if not name.startswith("bulk.earlier_")]
+    return [*(name for name in current if name not in _TOLD_TIDILY), *_ALSO_STORED]
 
 
 def _stored_tables(study: Study) -> Iterator[tuple[str, pl.DataFrame]]:

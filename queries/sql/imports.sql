@@ -21,23 +21,6 @@ order by name;
 select error('A later import changed values that this one gave. Undo the later one first.')
 from bulk.earlier_vectors
 where import_id = $import_id;
-with files as (
-    select cell, import_id from reconstructions
-    union all select cell, import_id from recordings
-    union all select cell, import_id from bulk.images
-)
-select error(
-    'This import replaced the file of cell ' || cell || ', and the earlier one was not kept. '
-    || 'Import the earlier file again to go back to it.'
-)
-from files
-join imports as undone using (import_id)
-where import_id = $import_id and exists (
-    select 1
-    from import_cells
-    join imports as earlier using (import_id)
-    where import_cells.cell = files.cell and earlier.kind = undone.kind and earlier.imported_at < undone.imported_at
-);
 
 -- name: aliased
 -- What arrived under the aliases that an import gave.
@@ -58,6 +41,42 @@ from bulk.earlier_vectors
 join (select source, count(*) as size from measures group by source) as measures using (source)
 where replaced_by = $import_id;
 delete from bulk.earlier_vectors where replaced_by = $import_id;
+
+-- name: restore_files
+-- A cell that is left without a file gets back the last that was set aside, as not yet measured.
+insert into reconstructions by name
+select distinct on (cell) earlier.* replace ('' as measured_as)
+from bulk.earlier_reconstructions as earlier
+join imports using (import_id)
+where cell not in (select cell from reconstructions)
+order by cell, imported_at desc;
+insert into bulk.points
+select * from bulk.earlier_points semi join reconstructions using (tracing) order by tracing, point;
+insert into bulk.contours
+select * from bulk.earlier_contours where tracing in (select tracing from reconstructions) order by rowid;
+delete from bulk.earlier_reconstructions where tracing in (select tracing from reconstructions);
+delete from bulk.earlier_points where tracing in (select tracing from reconstructions);
+delete from bulk.earlier_contours where tracing in (select tracing from reconstructions);
+
+insert into recordings by name
+select distinct on (cell) earlier.* replace ('' as measured_as)
+from bulk.earlier_recordings as earlier
+join imports using (import_id)
+where cell not in (select cell from recordings)
+order by cell, imported_at desc;
+insert into sweeps select * from bulk.earlier_sweeps semi join recordings using (cell, import_id);
+insert into bulk.sweep_samples select * from bulk.earlier_samples semi join recordings using (cell, import_id);
+delete from bulk.earlier_recordings where (cell, import_id) in (select (cell, import_id) from recordings);
+delete from bulk.earlier_sweeps where (cell, import_id) in (select (cell, import_id) from recordings);
+delete from bulk.earlier_samples where (cell, import_id) in (select (cell, import_id) from recordings);
+
+insert into bulk.images by name
+select distinct on (cell) earlier.*
+from bulk.earlier_images as earlier
+join imports using (import_id)
+where cell not in (select cell from bulk.images)
+order by cell, imported_at desc;
+delete from bulk.earlier_images where (cell, import_id) in (select (cell, import_id) from bulk.images);
 
 -- name: delete_rows
 delete from {table} where import_id = $import_id;
@@ -84,7 +103,7 @@ delete from conditions where feature not in (select feature from features) or on
 delete from settings where name in ('scheme', 'not_asked') and not exists (from features);
 delete from measures
 where source not in (select source from measurement_vectors)
-    and source not in ('morphometrics', 'density', 'persistence', 'shape');
+    and not list_contains($traced_sources, source);
 
 -- name: revise
 update revisions set revision = revision + 1 where regexp_matches(input, $inputs) and input not like 'algorithm:%';

@@ -13,9 +13,12 @@ group by name
 order by min(rank), name;
 
 -- name: members
-select source, measure from measures where list_contains($names, source)
-union
-select source, measure from measure_sets where list_contains($names, name);
+-- lists: sources
+select source, measure, unit, definition, position
+from measures
+where list_contains($names, source)
+    or (source, measure) in (select (source, measure) from measure_sets where list_contains($names, name))
+order by source, position;
 
 -- name: catalogue
 -- reads: measurements:{source}

@@ -45,8 +45,14 @@ from reconstructions
 group by cell
 having count(*) > 1;
 
--- name: remove
+-- name: set_aside
 -- changes: morphologies
+-- This follows `add`, so that no key of an earlier tracing is given out again.
+insert into bulk.earlier_points select * from bulk.points where tracing in (select unnest($tracings::bigint[]));
+insert into bulk.earlier_contours
+select * from bulk.contours where tracing in (select unnest($tracings::bigint[])) order by rowid;
+insert into bulk.earlier_reconstructions
+select * from reconstructions where tracing in (select unnest($tracings::bigint[]));
 delete from bulk.points where tracing in (select unnest($tracings::bigint[]));
 delete from bulk.contours where tracing in (select unnest($tracings::bigint[]));
 delete from reconstructions where tracing in (select unnest($tracings::bigint[]));
@@ -64,7 +70,7 @@ where rows.cell = reconstructions.cell;
 -- name: set_flags
 -- changes: morphologies
 delete from reconstruction_flags where cell in (select unnest($cells::text[]));
-insert into reconstruction_flags by name select *, $import_id as import_id from rows;
+insert into reconstruction_flags by name select * from rows;
 
 -- name: set_copy_groups
 -- changes: morphologies

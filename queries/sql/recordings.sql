@@ -39,3 +39,21 @@ order by position;
 -- changes: recordings
 delete from {table} where cell in (select cell from replaced);
 insert into {table} by name select * from rows;
+
+-- name: set_aside
+insert into bulk.earlier_recordings select * from recordings where cell in (select unnest($cells::text[]));
+insert into bulk.earlier_sweeps select * from sweeps where cell in (select unnest($cells::text[]));
+insert into bulk.earlier_samples select * from bulk.sweep_samples where cell in (select unnest($cells::text[]));
+
+-- name: outdated
+select * from recordings where measured_as <> $version order by natural_key(cell), cell;
+
+-- name: expect_unchanged
+select error('The recording of cell ' || cell || ' changed while it was measured. Run this again.')
+from rows
+anti join recordings using (cell, import_id);
+
+-- name: drop_outdated
+-- Vectors of another version no longer line up with the measures declared.
+delete from measurement_vectors
+where source = 'physiology' and cell in (select cell from recordings where measured_as <> $version);

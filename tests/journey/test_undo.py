@@ -1,5 +1,10 @@
+import io
+
 import duckdb
 import pytest
+from PIL import Image
+
+from tests.recordings.cells import abf1, voltage
 
 SWC = "1 1 0 0 0 5 -1\n2 2 0 5 0 1 1\n3 2 0 105 0 1 2\n"
 SEEN = ("cells", "cell_attributes", "cell_aliases", "raters", "vote_counts", "measurements", "features", "imports")
@@ -10,9 +15,9 @@ def study(tmp_path):
     return tmp_path / "s.duckdb"
 
 
-def state(study):
+def state(study, tables=SEEN):
     with duckdb.connect(study, read_only=True) as connection:
-        return {table: connection.sql(f"from {table} order by all").fetchall() for table in SEEN}
+        return {table: connection.sql(f"from {table} order by all").fetchall() for table in tables}
 
 
 def undo_last(cli, study):
@@ -49,8 +54,39 @@ def test_undoing_an_early_import_keeps_what_later_ones_need_and_stales_runs(cli,
     assert cli.sql(study, "select is_stale from runs") == [(True,)]
 
 
-def test_an_undo_that_would_lose_the_earlier_file_is_refused(cli, study, written):
-    cli.table("import", "morphologies", study, written("a.swc", SWC))
-    cli.table("import", "morphologies", study, written("a.swc", SWC.replace("105", "205")), "--replace")
-    assert "was not kept" in cli.refusal("undo", study, cli.table("undo", study)["import_id"][0])
-    assert cli.sql(study, "select count(*) from reconstructions") == [(1,)]
+def picture(size):
+    Image.new("L", (size, size)).save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
+
+VERSIONS = {
+    "morphologies": (
+        "a.asc",
+        lambda n: f'("Pia" (-9 {n}0 0 1) (9 {n}0 0 1)) ((CellBody) (0 0 0 8)) ((Axon) (0 -5 0 1) (0 -{n}5 0 1))',
+    ),
+    "recordings": (
+        "a.abf",
+        lambda n: abf1([[voltage(step, 10_000) for step in (-50, 200)]], ["mV"], first=-50 * n, increment=400),
+    ),
+    "images": ("a.png", picture),
+}
+FILES = (
+    *("reconstructions", "bulk.points", "bulk.contours", "cell_flags", "bulk.images", "measurement_vectors"),
+    *("recordings", "sweeps", "bulk.sweep_samples", "recording_flags", "physiology_gaps", "spike_landmarks"),
+)
+
+
+@pytest.mark.parametrize("kind", VERSIONS)
+def test_undo_brings_back_the_file_that_was_replaced(cli, study, written, kind):
+    name, version = VERSIONS[kind]
+    states = []
+    for number in (1, 2, 3, 4):
+        cli.table("import", kind, study, written(name, version(number)), "--replace")
+        states.append(state(study, FILES))
+    fourth, third, second, first = cli.table("undo", study)["import_id"]
+    assert states[2] != states[3]
+    for undone, left in ((fourth, states[2]), (second, states[2]), (third, states[0])):
+        cli.table("undo", study, undone)
+        assert state(study, FILES) == left
+    cli.table("undo", study, first)
+    assert not any(state(study, FILES).values())

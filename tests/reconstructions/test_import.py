@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from analytics.checks import flags
+from data.sources import NO_FOLDER
 from petilla.contents import measuring, trees
 from petilla.contents.tracings import duplicate_groups, shared_tracings
 from petilla.contents.trees import load_tree, load_trees
@@ -194,6 +195,11 @@ def test_a_namesake_in_a_folder_of_the_same_name_replaces_nothing(put, load, val
     other = put("mouse 2/swc/x.swc", small_swc.replace("-205", "-305"))
     assert load(other, put("y.swc", small_swc))["status"].to_list() == ["refused", "loaded"]
     assert value("x", "axon_total_length") == 200
+
+
+def test_files_that_came_in_no_folder_take_no_label(put, load, small_swc, cli, study):
+    load(put(f"{NO_FOLDER}/a.swc", small_swc), put("basket/b.swc", small_swc), "--folder-label", "type")
+    assert cli.sql(study, "select cell, value from cell_attributes") == [("b", "basket")]
 
 
 def test_files_of_other_kinds_are_not_passed_over_in_silence(put, small_swc, cli, study):

@@ -7,7 +7,9 @@ import polars as pl
 import pyabf
 import pytest
 
+from analytics.physiology import catalogue, passive
 from analytics.physiology.sweep import Corrections
+from petilla.contents.measuring import remeasure
 from petilla.contents.recordings import correct_recording, load_sweeps, measured, recordings
 from petilla.studies import open_study, revisions
 from petilla.work import parallel
@@ -104,6 +106,19 @@ def test_a_stored_recording_can_be_corrected(cli, recording, tmp_path):
     correct_recording(open_study(study), "007", Corrections(end_ms=260))
     assert cli.sql(study, "select list(spikes order by sweep) from sweeps") == [([0, 0, 0, 0, 0, 3, 2],)]
     assert values(study, "007")["resting_potential"] == pytest.approx(-75, abs=0.01)
+
+
+def test_a_new_version_of_the_measures_remeasures_every_recording(cli, recording, tmp_path, monkeypatch):
+    study = tmp_path / "s.duckdb"
+    cli.table("import", "recordings", study, recording, "--junction-potential", 5, "--currents=-200:100")
+    before, revision = values(study, "007"), revisions(open_study(study))["measurements:physiology"]
+    monkeypatch.setattr(passive, "input_resistance", lambda responses: 7.0)
+    remeasure(open_study(study))
+    assert values(study, "007") == before
+    monkeypatch.setattr(catalogue, "VERSION", catalogue.VERSION + 1)
+    remeasure(open_study(study))
+    assert values(study, "007") == before | {"input_resistance": 7}
+    assert revisions(open_study(study))["measurements:physiology"] > revision
 
 
 def test_another_file_replaces_a_cell_only_on_request(cli, recording, tmp_path):

@@ -72,3 +72,12 @@ select
     || case when cells > 2 then ' and ' || (cells - 2) || ' more' else '' end
 from reconstructions
 join copies using (copy_group);
+
+-- One row per reconstruction that a later import replaced, so that it can be undone.
+create table bulk.earlier_reconstructions as from reconstructions;
+
+-- One row per point of a reconstruction that a later import replaced, so that it can be undone.
+create table bulk.earlier_points as from bulk.points;
+
+-- One row per line beside a reconstruction that a later import replaced, so that it can be undone.
+create table bulk.earlier_contours as from bulk.contours;

@@ -7,6 +7,7 @@ create table recordings (
     repairs text, -- What had to be decided or left out to read it.
     junction_mv double not null, -- The junction potential, subtracted from measured voltages but not from the samples.
     shape_sweep integer, -- The sweep nearest twice rheobase, which gave the spike shapes. Null if the cell never fires.
+    measured_as text not null, -- The version of the measures behind its measurements.
     import_id text -- The import that it came from.
 );
 
@@ -57,3 +58,12 @@ create table bulk.sweep_samples (
     voltage_mv blob not null, -- The voltage as recorded: little-endian 32-bit floats, as one Zstandard frame.
     import_id text -- The import that it came from.
 );
+
+-- One row per recording that a later import replaced, so that it can be undone.
+create table bulk.earlier_recordings as from recordings;
+
+-- One row per sweep of a recording that a later import replaced, so that it can be undone.
+create table bulk.earlier_sweeps as from sweeps;
+
+-- The samples of each sweep of a recording that a later import replaced, so that it can be undone.
+create table bulk.earlier_samples as from bulk.sweep_samples;

@@ -7,3 +7,6 @@ create table bulk.images (
     content blob not null, -- The picture, as PNG or JPEG.
     import_id text not null -- The import that brought it.
 );
+
+-- One row per drawing that a later import replaced, so that it can be undone.
+create table bulk.earlier_images as from bulk.images;
