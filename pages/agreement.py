@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.components import agreement_raters, agreement_tabs, agreement_what_if, session
+from pages.components.display import show_tabs
 from pages.components.text import finding, nothing_yet, plain
 from pages.components.work import stored_run
 from petilla.analyses.agreement import parameters
@@ -31,17 +32,12 @@ run = stored_run("agreement", parameters())
 if run is None:
     st.stop()
 
-finding(agreement_tabs.kept(summary.finding, run))
+finding(session.kept(summary.finding, run))
 features = run.table("agreement_features")["feature"].to_list()
 with st.container(horizontal=True, vertical_alignment="bottom"):
     first = features.index(summary.features_by_interest(run)[0])
     feature = st.selectbox("Feature", features, first, key="feature", bind="query-params", width=240)
-    st.caption(plain(agreement_tabs.kept(summary.scope, run, feature)))
-for note in agreement_tabs.kept(summary.shortcuts, run):
+    st.caption(plain(session.kept(summary.scope, run, feature)))
+for note in session.kept(summary.shortcuts, run):
     st.caption(plain(note))
-for tab, show in zip(
-    st.tabs(list(TABS), key="tab", on_change="rerun", bind="query-params"), TABS.values(), strict=True
-):
-    if tab.open:
-        with tab:
-            show(run, feature)
+show_tabs(TABS, run, feature)

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.components import cluster_choice, clusters
+from pages.components.display import show_tabs
 from pages.components.text import finding
 from petilla.summaries import clusters as summary
 
@@ -11,10 +12,4 @@ opening = st.container()
 if run := cluster_choice.choose_run():
     with opening:
         finding(summary.finding(run))
-    views = clusters.views(run)
-    for tab, show in zip(
-        st.tabs(list(views), key="tab", on_change="rerun", bind="query-params"), views.values(), strict=True
-    ):
-        if tab.open:
-            with tab:
-                show(run)
+    show_tabs(clusters.views(run), run)

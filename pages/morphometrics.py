@@ -1,7 +1,10 @@
+"""Any measure compared across types, and those that best separate two."""
+
 import streamlit as st
 
 from pages.components import morphometrics as tabs
 from pages.components import session
+from pages.components.display import show_tabs
 from pages.components.text import nothing_yet
 from petilla.exploring import morphometrics
 
@@ -23,18 +26,11 @@ with st.container(horizontal=True):
     )
     group = st.selectbox("Measures", groups, key="using", bind="query-params")
 
-compare, separate, profiles, definitions = st.tabs(
-    ["Compare", "Separate", "Profiles", "Definitions"], key="tab", on_change="rerun", bind="query-params"
+show_tabs(
+    {
+        "Compare": lambda: tabs.compare(group, target),
+        "Separate": lambda: tabs.separate(group, target),
+        "Profiles": lambda: tabs.profiles(target),
+        "Definitions": lambda: tabs.definitions(group),
+    }
 )
-if compare.open:
-    with compare:
-        tabs.compare(group, target)
-if separate.open:
-    with separate:
-        tabs.separate(group, target)
-if profiles.open:
-    with profiles:
-        tabs.profiles(target)
-if definitions.open:
-    with definitions:
-        tabs.definitions(group)

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.components import networks, session
+from pages.components.display import show_tabs
 from pages.components.text import finding, nothing_yet
 from pages.components.work import stored_run
 from petilla.analyses.networks import SEARCHES, check_scheme, parameters
@@ -36,10 +37,5 @@ search = st.radio(
 check_scheme(len(features), search)
 if run := stored_run("networks", networks.chosen_parameters(parameters(search))):
     with opening:
-        finding(summary.finding(run))
-    for tab, show in zip(
-        st.tabs(list(TABS), key="tab", on_change="rerun", bind="query-params"), TABS.values(), strict=True
-    ):
-        if tab.open:
-            with tab:
-                show(run)
+        finding(session.kept(summary.finding, run))
+    show_tabs(TABS, run)

@@ -4,6 +4,7 @@ import streamlit as st
 
 from data.plurals import counted
 from pages.components import panel_progress, panel_setup, session
+from pages.components.display import show_tabs
 from pages.components.scheme_editor import edit_scheme, warn_if_unsaved
 from pages.components.text import finding
 from petilla.panels import rounds
@@ -30,25 +31,18 @@ with st.container(horizontal=True, vertical_alignment="center"):
 if st.session_state.pop("is_saved", False):
     st.toast("Saved.")
 
-progress, scheme, cells_tab, counting, another = st.tabs(
-    ["Progress", "Scheme", "Cells", "What counts", "Another round"],
-    key="tab",
-    on_change="rerun",
-    bind="query-params",
+
+def _cells() -> None:
+    warn_if_unsaved()
+    panel_setup.choose_cells(started)
+
+
+show_tabs(
+    {
+        "Progress": lambda: panel_progress.show_progress(started),
+        "Scheme": edit_scheme,
+        "Cells": _cells,
+        "What counts": lambda: panel_progress.choose_what_counts(started),
+        "Another round": lambda: panel_setup.another_round(started),
+    }
 )
-if progress.open:
-    with progress:
-        panel_progress.show_progress(started)
-if scheme.open:
-    with scheme:
-        edit_scheme()
-if cells_tab.open:
-    with cells_tab:
-        warn_if_unsaved()
-        panel_setup.choose_cells(started)
-if counting.open:
-    with counting:
-        panel_progress.choose_what_counts(started)
-if another.open:
-    with another:
-        panel_setup.another_round(started)

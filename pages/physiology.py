@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.components import physiology, session
+from pages.components.display import open_tab
 from pages.components.text import finding, nothing_yet
 from petilla.contents.recordings import recordings
 
@@ -15,15 +16,14 @@ if not stored:
     )
 
 opening = st.container()
-one, every = st.tabs(["One cell", "All cells"], key="tab", on_change="rerun", bind="query-params")
-if one.open:
-    with one:
+name, tab = open_tab(["One cell", "All cells"])
+with tab:
+    if name == "One cell":
         cell = st.selectbox("Cell", list(stored), key="cell", bind="query-params", width=420)
         with opening:
             finding(physiology.about_cell(cell))
         physiology.show_cell(stored[cell])
-if every.open:
-    with opening:
-        finding(physiology.about_all(stored))
-    with every:
+    else:
+        with opening:
+            finding(physiology.about_all(stored))
         physiology.show_all()

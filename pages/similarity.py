@@ -4,6 +4,7 @@ import streamlit as st
 
 from analytics.topology.catalogue import ARBORS, FUNCTIONS
 from pages.components import session, similarity
+from pages.components.display import show_tabs
 from pages.components.text import nothing_yet
 from petilla.analyses.neighbours import likely_targets
 from petilla.contents.measurements import sources
@@ -38,8 +39,4 @@ TABS = {
     "Cells like this one": similarity.show_alike,
     "Persistence": similarity.show_persistence,
 }
-names = [name for name in TABS if target or name != "Metrics"]
-for tab, name in zip(st.tabs(names, key="tab", on_change="rerun", bind="query-params"), names, strict=True):
-    if tab.open:
-        with tab:
-            TABS[name](target, choices)
+show_tabs({name: show for name, show in TABS.items() if target or name != "Metrics"}, target, choices)

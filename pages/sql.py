@@ -7,6 +7,7 @@ import streamlit as st
 
 from data.plurals import counted
 from pages.components import session
+from pages.components.display import show_tabs
 from pages.components.text import finding
 from petilla import console
 from petilla.publishing.spreadsheets import to_csv
@@ -92,10 +93,4 @@ finding(
     "Ask the study anything in DuckDB's SQL. A query only reads, and is stopped after "
     f"{console.LIMITS.seconds:g} s or {console.LIMITS.megabytes:,} MB."
 )
-parts = {"Query": ask, "Schema": describe, "From R, Python or the shell": explain_outside}
-for tab, show in zip(
-    st.tabs(list(parts), key="tab", on_change="rerun", bind="query-params"), parts.values(), strict=True
-):
-    if tab.open:
-        with tab:
-            show()
+show_tabs({"Query": ask, "Schema": describe, "From R, Python or the shell": explain_outside})

@@ -4,8 +4,9 @@ import polars as pl
 import streamlit as st
 
 from pages.components import session
-from pages.components.agreement_tabs import kept, show_numbers
+from pages.components.agreement_tabs import show_numbers
 from pages.components.display import show_figure, show_table
+from pages.components.session import kept
 from pages.components.text import finding, plain
 from pages.components.work import stored_run
 from petilla.charts import raters as charts

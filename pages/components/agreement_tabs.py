@@ -1,13 +1,10 @@
 """The Agreement page's tabs on features, categories and cells."""
 
-from collections.abc import Callable, Hashable
-from typing import TypeVar
-
 import polars as pl
 import streamlit as st
 
-from pages.components import session
 from pages.components.display import show_figure, show_table
+from pages.components.session import kept
 from pages.components.text import finding, plain
 from pages.components.work import stored_run
 from petilla.analyses.agreement import parameters
@@ -16,13 +13,6 @@ from petilla.charts.raters import influence
 from petilla.runs import Run
 from petilla.summaries import agreement as summary
 from petilla.summaries.agreement import part
-
-T = TypeVar("T")
-
-
-def kept(build: Callable[..., T], *arguments: Hashable) -> T:
-    """`build(*arguments)`, computed once: a stored run never changes."""
-    return session.cached(lambda _, function, *given: function(*given), build, *arguments)
 
 
 def show_numbers(rows: pl.DataFrame, name: str) -> None:

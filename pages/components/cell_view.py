@@ -9,7 +9,7 @@ import streamlit as st
 
 from analytics.checks.transform import MOST_SHRINKAGE, UPWARD, Transform
 from pages.components import session
-from pages.components.display import download, show_figure, show_table
+from pages.components.display import download, open_tab, show_figure, show_table
 from pages.components.text import plain
 from pages.components.viewer import show_image, show_tree
 from petilla.contents import measuring
@@ -49,18 +49,16 @@ def show(cell: str, order: list[str]) -> None:
 
     names = [*(_DIAGRAMS if traced else ()), "Attributes", "Measures", *(["Orientation"] if traced else ())]
     # Under the usual key `tab`, leaving this page would clear the tab that a link asks of the next.
-    for name, tab in zip(names, st.tabs(names, key="view", on_change="rerun", bind="query-params"), strict=True):
-        if not tab.open:
-            continue
-        with tab:
-            if name in _DIAGRAMS:
-                show_figure(session.cached(_diagram, cell, name))
-            elif name == "Attributes":
-                _table(known.attributes, name)
-            elif name == "Measures":
-                _table(session.study().read("gallery.measures", cell=cell), name)
-            elif traced:
-                _orientation(cell, traced.transform)
+    name, tab = open_tab(names, key="view")
+    with tab:
+        if name in _DIAGRAMS:
+            show_figure(session.cached(_diagram, cell, name))
+        elif name == "Attributes":
+            _table(known.attributes, name)
+        elif name == "Measures":
+            _table(session.study().read("gallery.measures", cell=cell), name)
+        elif traced:
+            _orientation(cell, traced.transform)
 
 
 def _heading(cell: str, order: list[str]) -> None:

@@ -1,12 +1,10 @@
 """A stored classification: the grid, one pipeline's mistakes, its place in the panel, and its tree or rules."""
 
-from functools import lru_cache
-
 import polars as pl
 import streamlit as st
 
 from pages.components import session
-from pages.components.display import download, open_cell, show_figure, show_table
+from pages.components.display import open_cell, show_figure, show_table, show_tabs
 from pages.components.gallery import Card, show_gallery
 from pages.components.text import finding, plain
 from petilla.charts import classification as charts
@@ -29,11 +27,7 @@ def show(run: Run) -> None:
     if run.table("classification_rules").height:
         tabs["Trees and rules"] = _show_rules
     tabs["Method"] = _show_method
-    opened = st.tabs(list(tabs), key="tab", on_change="rerun", bind="query-params")
-    for tab, show_tab in zip(opened, tabs.values(), strict=True):
-        if tab.open:
-            with tab:
-                show_tab(run)
+    show_tabs(tabs, run)
 
 
 def show_notes(run: Run) -> None:
@@ -41,7 +35,6 @@ def show_notes(run: Run) -> None:
         st.caption(plain(" ".join(notes)))
 
 
-@lru_cache(maxsize=64)
 def _figure(run: Run, name: str, key: Key | None = None) -> Figure:
     if key is None:
         return {"grid": charts.grid, "accuracies": charts.accuracies}[name](summary.table(run))
@@ -71,10 +64,10 @@ def _choose_pipeline(run: Run, among: str) -> Key:
 def _show_accuracy(run: Run) -> None:
     scores = summary.table(run)
     if scores["model"].n_unique() > 1 and scores.height > scores["model"].n_unique():
-        show_figure(_figure(run, "grid"))
-    show_figure(_figure(run, "accuracies"))
+        show_figure(session.kept(_figure, run, "grid"))
+    show_figure(session.kept(_figure, run, "accuracies"))
     if scores.height == 1:
-        show_figure(_figure(run, "recall", scores.select("target", "model", "selection").row(0)))
+        show_figure(session.kept(_figure, run, "recall", scores.select("target", "model", "selection").row(0)))
     extra = run.table("classification_scores").select("brier", "calibration_error")
     show_table(scores.hstack(extra), "Scores")
 
@@ -83,17 +76,14 @@ def _show_mistakes(run: Run) -> None:
     key = _choose_pipeline(run, "classification_classes")
     left, right = st.columns([3, 2])
     with left:
-        figure = _figure(run, "confusion", key)
-        st.markdown(f"**{figure.title}**")
-        event = st.altair_chart(figure.chart, key=f"squares {run.run} {key}", on_select="rerun")
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(f"{figure.caption} Click one to see them.", width="stretch")
-            download(figure.data, figure.title, figure.title)
+        squares = show_figure(
+            session.kept(_figure, run, "confusion", key), key=f"squares {run.run} {key}", selection="square"
+        )
     with right:
-        show_figure(_figure(run, "recall", key))
+        show_figure(session.kept(_figure, run, "recall", key))
 
     predictions = summary.of_pipeline(run, "predictions", *key)
-    if squares := event["selection"].get("square"):
+    if squares:
         label, predicted = squares[0]["label"], squares[0]["predicted"]
         heading, rows = f"Labelled {label}, predicted {predicted}", predictions.filter(label=label, predicted=predicted)
     else:
@@ -120,7 +110,7 @@ def _show_mistakes(run: Run) -> None:
 
 def _show_panel(run: Run) -> None:
     key = _choose_pipeline(run, "classification_raters")
-    show_figure(_figure(run, "raters", key))
+    show_figure(session.kept(_figure, run, "raters", key))
 
 
 def _show_rules(run: Run) -> None:

@@ -1,12 +1,13 @@
-"""Charts and tables on a page: their data can be downloaded, and a click on a cell opens it."""
+"""Tabs, charts and tables on a page: their data can be downloaded, and a click on a cell opens it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ParamSpec
 
 import polars as pl
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pages.components import session
 from pages.components.text import plain
@@ -15,6 +16,8 @@ from petilla.studies import is_simulated
 
 if TYPE_CHECKING:
     from petilla.charts.figure import Figure
+
+P = ParamSpec("P")
 
 
 def open_cell(cell: str) -> None:
@@ -45,22 +48,42 @@ def _image(figure: "Figure", suffix: str, simulated: bool) -> str | bytes:
     return to_svg(figure, simulated) if suffix == "svg" else to_png(figure, simulated)
 
 
-def show_figure(figure: "Figure", *, key: str | None = None) -> None:
-    """A chart with its caption and its data. If it `opens_cells`, a click on a mark opens its cell."""
-    key = key or figure.title
+def open_tab(names: Iterable[str], key: str = "tab") -> tuple[str, DeltaGenerator]:
+    """Tabs that the URL remembers, and the one that is open, which alone need be filled."""
+    labels = list(names)
+    tabs = st.tabs(labels, key=key, on_change="rerun", bind="query-params")
+    return next((name, tab) for name, tab in zip(labels, tabs, strict=True) if tab.open)
+
+
+def show_tabs(views: Mapping[str, Callable[P, object]], *arguments: P.args, **options: P.kwargs) -> None:
+    """A tab for each view. The open one is called with the arguments."""
+    name, tab = open_tab(views)
+    with tab:
+        views[name](*arguments, **options)
+
+
+def show_figure(
+    figure: "Figure", *, key: str | None = None, notes: Sequence[str] = (), selection: str | None = None
+) -> list[dict[str, Any]]:
+    """A chart with its caption and its data, and the marks in its `selection`. A click may open a cell instead."""
+    key, selection, marks = key or figure.title, "cell" if figure.opens_cells else selection, []
     st.markdown(f"**{plain(figure.title)}**")
-    if figure.opens_cells:
-        event = st.altair_chart(figure.chart, key=f"chart {key}", on_select="rerun", selection_mode="cell")
-        for mark in event["selection"].get("cell") or []:
-            open_cell(mark["cell"])
+    if selection:
+        event = st.vega_lite_chart(
+            spec=figure.specification, key=f"chart {key}", on_select="rerun", selection_mode=selection
+        )
+        marks = list(event["selection"].get(selection) or [])
     else:
-        st.altair_chart(figure.chart)
+        st.vega_lite_chart(spec=figure.specification)
+    if figure.opens_cells and marks:
+        open_cell(marks[0]["cell"])
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(plain(figure.caption), width="stretch")
+        st.caption(plain(" ".join([*notes, figure.caption])), width="stretch")
         with st.container(horizontal=True, width="content", wrap=False, gap="xsmall"):
             download(figure.data, figure.title, key)
             for suffix in ("svg", "png"):
                 _offer(suffix.upper(), partial(_image, figure, suffix), f"{figure.title}.{suffix}", key)
+    return marks
 
 
 def show_table(frame: pl.DataFrame, name: str, *, key: str | None = None, **options: Any) -> None:

@@ -37,7 +37,7 @@ def _show_strip(compared: ByType, figure: Figure) -> None:
         notes.append(f"Left out for want of a type: {counted(compared.unlabelled, 'cell')}.")
     if compared.values.is_empty():
         nothing_yet(" ".join(notes))
-    show_figure(figure._replace(caption=" ".join([*notes, figure.caption])))
+    show_figure(figure, notes=notes)
 
 
 def compare(group: str, target: str | None) -> None:

@@ -1,7 +1,5 @@
 """The tabs of the Networks page."""
 
-from functools import lru_cache
-
 import streamlit as st
 
 from analytics.errors import AnalysisError
@@ -32,8 +30,8 @@ def chosen_parameters(default: Parameters) -> Parameters:
 def show_graphs(run: Run) -> None:
     for sentence in summary.exclusions(run):
         st.caption(plain(sentence))
-    show_figure(summary.structure_figure(run))
-    show_figure(summary.edge_figure(run))
+    show_figure(session.kept(summary.structure_figure, run))
+    show_figure(session.kept(summary.edge_figure, run))
     with st.expander("The questions"):
         for feature, question in session.study().read("ratings.features").select("name", "question").iter_rows():
             st.markdown(f"**{plain(feature)}** {plain(question or '')}")
@@ -77,7 +75,7 @@ def show_rater(run: Run) -> None:
     owners |= {f"School {school}, pooled": school for school in schools}
     owner = owners[st.selectbox("Network", list(owners), key="network", bind="query-params")]
     network = raters[owner] if isinstance(owner, str) else schools[owner]
-    figure = summary.network_figure(run, "Graph", (owner,))
+    figure = session.kept(summary.network_figure, run, "Graph", (owner,))
     left, right = st.columns(2)
     with left:
         show_figure(figure)
@@ -112,7 +110,7 @@ def show_gaps(run: Run) -> None:
         rater = st.selectbox("Rater", both, key="rater", bind="query-params")
         for column, found, title in zip(st.columns(2), (greedy, exact), ("Greedy", "Exact"), strict=True):
             with column:
-                show_figure(summary.network_figure(found, title, (rater,) if rater else ()))
+                show_figure(session.kept(summary.network_figure, found, title, (rater,) if rater else ()))
 
 
 def show_schools(default: Run) -> None:
@@ -124,11 +122,10 @@ def show_schools(default: Run) -> None:
     finding(summary.schools_finding(run))
     for school in load_panel(run).schools:
         st.markdown(f"**School {school}.** {plain(summary.school_portrait(run, school))}")
-    for figure in _school_figures(run):
+    for figure in session.kept(_school_figures, run):
         show_figure(figure)
 
 
-@lru_cache(maxsize=8)
 def _school_figures(run: Run) -> list[Figure]:
     panel = load_panel(run)
     figures = [summary.network_figure(run, "Each school's pooled network", tuple(panel.schools))]

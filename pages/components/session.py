@@ -148,3 +148,8 @@ def cached(function: Callable[..., T], *arguments: Hashable) -> T:
             _cache.popitem(last=False)
     result: T = entry[1]
     return result
+
+
+def kept(build: Callable[..., T], *arguments: Hashable) -> T:
+    """`build(*arguments)`, computed once, for what depends only on stored runs, which never change."""
+    return cached(lambda _, function, *given: function(*given), build, *arguments)

@@ -42,7 +42,7 @@ def show_finding(target: str | None, choices: Metric) -> None:
     if not target:
         finding("Look up the cells that resemble one. With labels, this page also tests which metric finds them best.")
     elif current := tuple((name, run) for name, run in _stored(target, choices) if not run.is_stale):
-        finding(summary.hits_finding(summary.merged_hits(current), target))
+        finding(summary.hits_finding(session.kept(summary.merged_hits, current), target))
 
 
 def show_metrics(target: str | None, choices: Metric) -> None:
@@ -53,8 +53,8 @@ def show_metrics(target: str | None, choices: Metric) -> None:
     _offer_missing(str(target), choices, [name for name, _ in current])
     if not (shown := current or stored):
         return
-    hits = summary.merged_hits(shown)
-    show_figure(summary.hits_figure(shown))
+    hits = session.kept(summary.merged_hits, shown)
+    show_figure(session.kept(summary.hits_figure, shown))
     for title, table in zip(("Hits by metric", "Hits by one quantity alone"), summary.paper_tables(hits), strict=True):
         if table.height:
             st.markdown(f"**{title}**")

@@ -1,13 +1,11 @@
 """A stored prediction: one cell beside its nearest labelled examples, and all the cells."""
 
-from functools import lru_cache
-
 import polars as pl
 import streamlit as st
 
 from pages.components import session
 from pages.components.classification_results import show_notes
-from pages.components.display import open_cell, show_figure, show_table
+from pages.components.display import open_cell, open_tab, show_figure, show_table
 from pages.components.gallery import Card, show_gallery
 from pages.components.text import finding, plain
 from petilla.analyses import prediction
@@ -26,31 +24,25 @@ def show(run: Run) -> None:
         st.warning("The study that this was learned from has changed or moved since.", icon=":material/history:")
     finding(summary.finding(run))
     show_notes(run)
-    one, every, method = st.tabs(
-        ["One cell", "All cells", "Method"], key="view", on_change="rerun", bind="query-params"
-    )
+    name, tab = open_tab(["One cell", "All cells", "Method"], key="view")
     typed = run.table("predictions")
-    if one.open:
-        with one:
+    with tab:
+        if name == "One cell":
             cell = st.selectbox("Cell", typed["cell"].to_list(), key="typed", width=320, bind="query-params")
             examples = run.table("prediction_examples").filter(cell=cell)
-            drawn = _example_pictures(other, tuple(examples["example"]), run) if other else {}
+            drawn = session.kept(_example_pictures, other, tuple(examples["example"]), run) if other else {}
             _show_cell(run, cell, examples, drawn)
-    if every.open:
-        with every:
-            show_figure(_overview(run))
+        elif name == "All cells":
+            show_figure(session.kept(_overview, run))
             show_table(typed, "Predictions")
-    if method.open:
-        with method:
+        else:
             finding(summary.methods(run))
 
 
-@lru_cache(maxsize=8)
 def _overview(run: Run) -> Figure:
     return charts.typed_cells(run.table("predictions"))
 
 
-@lru_cache(maxsize=64)
 def _example_pictures(other: Study, cells: tuple[str, ...], _run: Run) -> dict[str, str]:
     return gallery.pictures(other, cells)
 

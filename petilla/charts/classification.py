@@ -88,7 +88,7 @@ def confusion(predictions: pl.DataFrame, classes: Sequence[str]) -> Figure:
     )
     numbers = base.mark_text(cursor="pointer").encode(text="cells:Q", color=_ink("share", 0.5))
     chart = alt.layer(squares.add_params(square), numbers).properties(height=alt.Step(_row_height(len(classes))))
-    return Figure("Confusions", chart, counts, "Cells, shaded by their share of the row.")
+    return Figure("Confusions", chart, counts, "Cells, shaded by their share of the row. Click a square to see them.")
 
 
 def _row_height(classes: int) -> int:

@@ -1,8 +1,12 @@
 """A chart with what a reader needs beside it, and the colours that all charts share."""
 
+import hashlib
 from collections.abc import Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import cycle, islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import altair as alt
 import polars as pl
@@ -13,10 +17,22 @@ PALETTE = (*_OKABE_ITO, "#DDCC77", "#7A68C9", "#AA3377", "#999933", "#44AA99", "
 ACCENT = PALETTE[0]
 GREY = "#9AA0A6"  # Missing values, reference lines, and text that must show in both themes.
 
-alt.data_transformers.disable_max_rows()
+_frames: ContextVar[dict[str, pl.DataFrame]] = ContextVar("frames")
 
 
-class Figure(NamedTuple):
+def _by_name(frame: pl.DataFrame) -> dict[str, str]:
+    name = hashlib.sha256(frame.write_ipc_stream(None).getbuffer()).hexdigest()[:16]
+    _frames.get({})[name] = frame
+    return {"name": name}
+
+
+alt.data_transformers.register("by_name", _by_name)  # type: ignore[arg-type]
+alt.data_transformers.enable("by_name")
+alt.theme.enable("none")
+
+
+@dataclass(frozen=True)
+class Figure:
     """`data` is what the reader downloads. If `opens_cells`, the chart has the parameter from `cell_click`."""
 
     title: str
@@ -24,6 +40,14 @@ class Figure(NamedTuple):
     data: pl.DataFrame
     caption: str = ""
     opens_cells: bool = False
+
+    @cached_property
+    def specification(self) -> dict[str, Any]:
+        """The chart as Vega-Lite, with frames as its `datasets`. Treat it as read-only."""
+        frames: dict[str, pl.DataFrame] = {}
+        _frames.set(frames)
+        specification: dict[str, Any] = self.chart.to_dict(validate=False)
+        return specification | {"datasets": specification.get("datasets", {}) | frames}
 
 
 def colours(categories: Sequence[str]) -> list[str]:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import altair as alt
+import polars as pl
 import vl_convert
 
 from petilla.charts.figure import Figure
@@ -10,8 +12,12 @@ _WIDTH = 640  # For a chart that would stretch to the page.
 
 
 def _specification(figure: Figure, is_simulated: bool) -> dict[str, Any]:
-    specification: dict[str, Any] = figure.chart.to_dict(validate=False)
-    config = specification.setdefault("config", {})
+    specification = dict(figure.specification)
+    specification["datasets"] = {
+        name: alt.to_values(rows)["values"] if isinstance(rows, pl.DataFrame) else rows
+        for name, rows in specification["datasets"].items()
+    }
+    config = specification["config"] = dict(specification.get("config", {}))
     config["view"] = config.get("view", {}) | {"continuousWidth": _WIDTH, "discreteWidth": _WIDTH}
     config["axis"] = {"labelLimit": 260} | config.get("axis", {})
     if specification.get("width") == "container":

@@ -1,7 +1,6 @@
 """Runs of the nearest-neighbour test in words, tables and pictures."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import polars as pl
@@ -47,7 +46,6 @@ def stored_metrics(study: Study, target: str, choices: Metric, names: Sequence[s
     return tuple((name, found[name]) for name in dict.fromkeys([*names, *found]) if name in found)
 
 
-@lru_cache(maxsize=16)
 def merged_hits(sources: Sources) -> pl.DataFrame:
     return pl.concat(run.table("neighbour_hits").filter(metric=name) for name, run in sources)
 
@@ -108,7 +106,6 @@ def figures(run: Run) -> list["Figure"]:
     return [hits_figure(tuple((name, run) for name in run.parameters["metrics"]))]
 
 
-@lru_cache(maxsize=16)
 def hits_figure(sources: Sources) -> "Figure":
     from petilla.charts.similarity import hits_against_k
 

@@ -1,6 +1,5 @@
 """A run of the raters' networks in words, tables and pictures."""
 
-from functools import lru_cache
 from statistics import median
 from typing import TYPE_CHECKING
 
@@ -156,14 +155,12 @@ def figures(run: Run) -> list["Figure"]:
     return [edge_figure(run), structure_figure(run)]
 
 
-@lru_cache(maxsize=8)
 def edge_figure(run: Run) -> "Figure":
     from petilla.charts.networks import edge_frequencies
 
     return edge_frequencies(edges(run))
 
 
-@lru_cache(maxsize=8)
 def structure_figure(run: Run) -> "Figure":
     from petilla.charts.graphs import graphs
 
@@ -181,7 +178,6 @@ def structure_figure(run: Run) -> "Figure":
     return graphs("Every rater's graph, grouped by structure", titles, shared, load_panel(run).variables.features)
 
 
-@lru_cache(maxsize=32)
 def network_figure(run: Run, title: str, owners: tuple[str | int, ...]) -> "Figure":
     """The graphs of raters, given by name, and of schools, given by number."""
     from petilla.charts.graphs import graphs
