@@ -70,7 +70,7 @@ def _preview(upload: Upload) -> None:
     for group, given in paths.items():
         with st.container(border=True):
             count = upload.groups.get(group, 0) + sum(path.is_file() for path in given)
-            command, is_running = show_file_import(group, count, given, upload.folder)
+            command, is_running = show_file_import(group, count, given)
         commands |= {group: command} if command else {}
         is_trying |= is_running
     ready = [counted(len(planners), "table")] * bool(planners) + [f"the {NOUNS[group]}s" for group in commands]

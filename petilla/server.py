@@ -13,6 +13,7 @@ from streamlit.url_util import make_url_path
 from petilla.access import visitors
 from petilla.access.invitations import link
 from petilla.access.locality import is_shared
+from petilla.publishing import takeaways
 from petilla.studies import open_study
 from petilla.work import jobs
 from queries.study import release_all
@@ -62,4 +63,5 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
         yield
     finally:
         jobs.cancel_all()
+        takeaways.discard_all()
         release_all()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import duckdb
 import polars as pl
 
-from queries.database import READ_ONLY, attach, execute
+from queries.connections import READ_ONLY, attach, execute
 from queries.errors import StudyError
 from queries.statements import Call
 

@@ -1,9 +1,8 @@
 """An open study file, and the three operations on it: read, write and publish."""
 
-import errno
 import glob
-import os
 import re
+import shutil
 import threading
 import uuid
 from collections.abc import Iterator, Sequence
@@ -14,42 +13,12 @@ from typing import Literal
 import duckdb
 import polars as pl
 
-from queries import migrate
-from queries.disguise import RATER_COLUMNS, disguise
+from queries import copies, migrate
+from queries.connections import READ_ONLY, WRITABLE, attach, execute, explained, fetch
 from queries.errors import BusyError, StudyError
 from queries.statements import Call, literal
 
-# DuckDB 1.x clients, which R and many notebooks still have, cannot open a file in the default 2.0 format.
-_WRITABLE = "type duckdb, storage_version 'v1.1.0'"
-READ_ONLY = "type duckdb, read_only"
-
-Content = Literal["public", "pseudonyms", "whole"]
-# The tables that could give a rater away by more than the id, each with how it is read and written for a copy.
-_CLUES = {
-    "rating_history": ("study.history_without_clues", "study.copy_history"),
-    "imports": ("study.imports_without_clues", "study.copy_rows"),
-}
-
-
-def _explained(error: Exception) -> str:
-    if any(os.strerror(code) in str(error) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)):
-        return "the disk is full, so this was not written. All that was saved before is safe. Free some space."
-    # A guard in the SQL refuses with error('…'), which DuckDB reports as invalid input.
-    return str(error).removeprefix("Invalid Input Error: ")
-
-
-def attach(path: Path, options: str) -> duckdb.DuckDBPyConnection:
-    """A new DuckDB instance with `path` as its database `study`. `connect(path)` would reuse a replaced file."""
-    # A checkpoint that merges row groups takes memory in proportion to the study, so it is told not to.
-    connection = duckdb.connect(config={"autoinstall_known_extensions": False, "max_vacuum_tasks": 0})
-    try:
-        connection.execute(f"set enable_progress_bar = false; attach {literal(path)} as study ({options}); use study")
-    except duckdb.Error as error:
-        connection.close()
-        if "set lock" in str(error) or "already open" in str(error):
-            raise BusyError(f"{path.name} is open in another program. Close it there, and try again.") from error
-        raise StudyError(f"{path.name} cannot be opened as a study: {_explained(error)}") from error
-    return connection
+Content = Literal["public", "pseudonyms", "whole", "outline"]
 
 
 def copy_path(study: Path, *marks: str) -> Path:
@@ -77,7 +46,7 @@ def create(path: Path) -> None:
     """Make an empty study, which appears under its name only once it is whole."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with _draft(path) as draft:
-        with attach(draft, _WRITABLE) as connection:
+        with attach(draft, WRITABLE) as connection:
             connection.begin()
             migrate.migrate(connection, 0)
             connection.commit()
@@ -85,28 +54,12 @@ def create(path: Path) -> None:
             draft.rename(path)
 
 
-def execute(cursor: duckdb.DuckDBPyConnection, call: Call) -> duckdb.DuckDBPyConnection:
-    """Run each statement of `call`, leaving the last one's result on the cursor."""
-    for name, frame in call.frames.items():
-        cursor.register(name, frame)
-    for statement in cursor.extract_statements(call.sql):
-        cursor.execute(statement, {name: call.parameters[name] for name in statement.named_parameters})
-    return cursor
-
-
-def _fetch(cursor: duckdb.DuckDBPyConnection, call: Call) -> pl.DataFrame:
-    for name, frame in call.frames.items():
-        cursor.register(name, frame)
-    (query,) = cursor.extract_statements(call.sql)
-    return cursor.sql(query, params={name: call.parameters[name] for name in query.named_parameters}).pl()
-
-
 class Database:
     """Safe to share between threads: reads run side by side, writes one at a time."""
 
     def __init__(self, path: Path, *, writable: bool) -> None:
         self.path = path
-        self._options = _WRITABLE if writable else READ_ONLY
+        self._options = WRITABLE if writable else READ_ONLY
         self._connection = attach(path, self._options)
         self._failed: duckdb.DuckDBPyConnection | None = None
         self._reopening = threading.Lock()
@@ -141,12 +94,12 @@ class Database:
                 self._failed = connection
                 if "COMMIT succeeded and is durable" in str(error):
                     return
-                raise BusyError(f"{self.path.name}: {_explained(error)}") from error
-            raise StudyError(f"{self.path.name}: {_explained(error)}") from error
+                raise BusyError(f"{self.path.name}: {explained(error)}") from error
+            raise StudyError(f"{self.path.name}: {explained(error)}") from error
 
     def read(self, call: Call) -> pl.DataFrame:
         with self._transaction() as cursor:
-            return _fetch(cursor, call)
+            return fetch(cursor, call)
 
     def write(self, calls: Sequence[Call], token: str) -> None:
         """Apply all of `calls` or none. A token that was applied before is passed over, so a retry is safe."""
@@ -166,23 +119,35 @@ class Database:
             migrate.migrate(cursor, execute(cursor, Call("study.format")).fetchall()[0][0])
 
     def publish(self, target: Path, content: Content) -> None:
-        """Bring the copy at `target` up to date. Unless whole, it is read-only and lacks `bulk` and `internal`."""
+        """Bring the copy at `target` up to date. One for readers is read-only, and lacks `bulk` and `internal`."""
         mode = self.path.stat().st_mode
-        if content == "whole":
+        if content in ("whole", "outline"):
             with self._backing_up, self._writing_to(target, "backup", mode & 0o666) as cursor:
-                execute(cursor, Call("study.copy_whole"))
+                if content == "whole":
+                    execute(cursor, Call("copies.whole"))
+                else:
+                    copies.fill_outline(cursor)
             return
         with self._publishing:
-            if self.read(Call("study.last_write")).item() != _published_write(target):
-                with self._writing_to(target, "published", mode & 0o444) as cursor:
-                    _copy_public_tables(cursor, disguised=content == "pseudonyms")
+            earlier = copies.published_state(target)
+            if earlier and earlier.last_write == self.read(Call("study.last_write")).item():
+                return
+            with self._transaction() as cursor:
+                earlier = earlier if copies.has_current_vectors(cursor, earlier) else None
+            with self._writing_to(target, "published", mode & 0o444, is_new=earlier is None) as cursor:
+                copies.fill_public(cursor, earlier, disguised=content == "pseudonyms")
 
     @contextmanager
-    def _writing_to(self, target: Path, alias: str, mode: int) -> Iterator[duckdb.DuckDBPyConnection]:
-        """A transaction on a new database, which replaces `target` once all of it is in its file."""
+    def _writing_to(
+        self, target: Path, alias: str, mode: int, *, is_new: bool = True
+    ) -> Iterator[duckdb.DuckDBPyConnection]:
+        """A transaction on a new database, or on a duplicate of `target`, which it replaces once it is whole."""
         with _draft(target) as draft:
+            if not is_new:
+                draft.touch(mode | 0o600)
+                shutil.copyfile(target, draft)
             with self._transaction() as cursor:
-                cursor.execute(f"attach {literal(draft)} as {alias} ({_WRITABLE})")
+                cursor.execute(f"attach {literal(draft)} as {alias} ({WRITABLE})")
             try:
                 draft.chmod(mode | 0o600)
                 with self._transaction() as cursor:
@@ -194,26 +159,3 @@ class Database:
                     cursor.execute(f"detach database if exists {alias}")
             draft.chmod(mode)
             draft.replace(target)
-
-
-def _copy_public_tables(cursor: duckdb.DuckDBPyConnection, *, disguised: bool) -> None:
-    execute(cursor, Call("study.copy_schema"))
-    pseudonyms = dict(execute(cursor, Call("study.pseudonyms")).fetchall())
-    naming = {name for (name,) in execute(cursor, Call("study.rater_tables", columns=list(RATER_COLUMNS))).fetchall()}
-    for (table,) in execute(cursor, Call("study.public_tables")).fetchall():
-        if disguised and table in (*naming, *_CLUES):
-            source, insert = _CLUES.get(table, ("study.table", "study.copy_rows"))
-            rows = disguise(_fetch(cursor, Call(source, table=table)), pseudonyms)
-            execute(cursor, Call(insert, table=table, rows=rows))
-        else:
-            execute(cursor, Call("study.copy_table", table=table))
-    execute(cursor, Call("study.stamp_copy"))
-
-
-def _published_write(copy: Path) -> str | None:
-    """The last write that a copy holds, or None if there is no usable copy."""
-    try:
-        with attach(copy, READ_ONLY) as connection:
-            return str(execute(connection, Call("study.published_write")).fetchall()[0][0])
-    except (StudyError, duckdb.Error):
-        return None

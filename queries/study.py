@@ -128,6 +128,10 @@ class Study:
         target.parent.mkdir(parents=True, exist_ok=True)
         self._copy(target.resolve(), "whole")
 
+    def outline(self, target: Path) -> None:
+        """Write a study that is this one without its points, samples and measurements."""
+        self._copy(target.resolve(), "outline")
+
     def _copy(self, target: Path, content: database.Content) -> Path:
         self._operate(lambda opened: opened.publish(target, content), writable=False)
         return target

@@ -1,6 +1,5 @@
-"""Dropped reconstructions, recordings or pictures on the Import page: their options, and a trial on a copy."""
+"""Dropped reconstructions, recordings or pictures on the Import page: their options, and a trial."""
 
-import hashlib
 import io
 from collections.abc import Sequence
 from pathlib import Path
@@ -60,18 +59,16 @@ def show_outcome(job: jobs.Job, key: str) -> bool:
     return bool((files["status"] != "refused").any())
 
 
-def show_file_import(group: str, count: int, paths: Sequence[Path], scratch: Path) -> tuple[list[str] | None, bool]:
+def show_file_import(group: str, count: int, paths: Sequence[Path]) -> tuple[list[str] | None, bool]:
     """The command that imports these files, unless none is sound, and whether their trial is still running."""
     st.markdown(f"**{counted(count, NOUNS[group])}**")
-    rest = [*map(str, paths), *_options(group), "--format=json"]
-    copy = scratch / f"trial-{hashlib.sha256(repr([group, rest]).encode()).hexdigest()[:12]}.duckdb"
-    trial = ["import", group, str(copy), *rest]
+    command = ["import", group, str(session.study().path), *map(str, paths), *_options(group), "--format=json"]
+    trial = [*command, "--dry-run"]
     job = jobs.find(trial)
-    if job is None:
+    if job is None or (job.is_cancelled and job is not st.session_state.get(f"trial {group}")):
         if earlier := st.session_state.get(f"trial {group}"):
             earlier.cancel()
-        session.study().back_up(copy)
         job = st.session_state[f"trial {group}"] = jobs.start(trial)
-    st.caption("Tried on a copy of the study. Nothing is written until you import.")
+    st.caption("This is a trial. Nothing is written until you import.")
     is_sound = show_outcome(job, f"trial {group}")
-    return ["import", group, str(session.study().path), *rest] if is_sound else None, job.is_running
+    return command if is_sound else None, job.is_running

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from petilla.commands.options import Format, FormatOption, Jobs, Scheduler, StudyPath
+from petilla.commands.options import DryRun, Format, FormatOption, Jobs, Scheduler, StudyPath
 
 commands = typer.Typer()
 imports = typer.Typer()
@@ -39,6 +39,7 @@ def morphologies(
         bool, typer.Option("--replace", help="Let a file replace a cell's reconstruction from elsewhere.")
     ] = False,
     simulated: Annotated[bool, typer.Option("--simulated", help="Mark the cells as generated, not traced.")] = False,
+    dry_run: DryRun = False,
     jobs: Jobs = 0,
     scheduler: Scheduler = None,
     output_format: FormatOption = Format.table,
@@ -46,11 +47,20 @@ def morphologies(
     """Read, check and measure reconstructions. Repeat the command to resume it, or to correct its options."""
     from petilla.commands.output import print_files
     from petilla.imports.morphologies import import_morphologies
+    from petilla.imports.trial import destination
 
     changes = _given(up, scale=scale, shrinkage=shrinkage)
-    files = import_morphologies(
-        path, paths, folder_label=folder_label, may_replace=replace, jobs=jobs, is_simulated=simulated, **changes
-    )
+    with destination(path, dry_run) as target:
+        files = import_morphologies(
+            target,
+            paths,
+            folder_label=folder_label,
+            may_replace=replace,
+            jobs=jobs,
+            is_simulated=simulated,
+            is_trial=dry_run,
+            **changes,
+        )
     print_files(files, output_format)
 
 

@@ -24,6 +24,7 @@ Classes = Annotated[
     str | None,
     typer.Option(metavar="A,B", help='Keep only the cells of these classes. Put a name that has a comma in "quotes".'),
 ]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Say what would become of each file, and write nothing.")]
 Seed = Annotated[int, typer.Option("--seed", help="Seed of the random numbers.", min=0, max=2**31 - 1)]
 Jobs = Annotated[
     int,

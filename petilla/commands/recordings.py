@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from petilla.commands.options import Format, FormatOption, Jobs, Scheduler, StudyPath
+from petilla.commands.options import DryRun, Format, FormatOption, Jobs, Scheduler, StudyPath
 
 imports = typer.Typer()
 
@@ -24,6 +24,7 @@ def recordings(
     ] = None,
     channel: Annotated[int | None, typer.Option(help="The voltage channel or electrode, from 0.", min=0)] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Replace a cell's earlier recording.")] = False,
+    dry_run: DryRun = False,
     jobs: Jobs = 0,
     scheduler: Scheduler = None,
     output_format: FormatOption = Format.table,
@@ -32,6 +33,9 @@ def recordings(
     from analytics.physiology.sweep import Corrections
     from petilla.commands.output import print_files
     from petilla.imports.recordings import import_recordings
+    from petilla.imports.trial import destination
 
     corrections = Corrections(step_start, step_end, currents, junction_potential, channel)
-    print_files(import_recordings(path, paths, corrections, may_replace=replace, jobs=jobs), output_format)
+    with destination(path, dry_run) as target:
+        files = import_recordings(target, paths, corrections, may_replace=replace, jobs=jobs, is_trial=dry_run)
+    print_files(files, output_format)

@@ -76,6 +76,7 @@ def import_morphologies(
     may_replace: bool = False,
     jobs: int = 0,
     is_simulated: bool = False,
+    is_trial: bool = False,
     **changes: Any,
 ) -> pl.DataFrame:
     """Import files, folders and ZIPs into the study at `path`, and return `file, cell, status, notes`.
@@ -96,7 +97,9 @@ def import_morphologies(
         return replace(transform_of(intake.held[cell]) if cell in intake.held else Transform(), **changes)
 
     study, accepted = None, []
-    files = intake.accept(_read, lambda cell: (transform(cell), places[cell]), jobs=jobs)
+    files = intake.accept(
+        _read, lambda cell: (transform(cell), places[cell]), again=intake.held if is_trial else (), jobs=jobs
+    )
     for batch in batches((file, len(file.read.tracing.parent) if file.read else 0) for file in files):
         study = study or open_study(path, create=True)
         accepted += [file.cell for file in batch]
@@ -114,7 +117,8 @@ def import_morphologies(
         if writes:
             study.write(record.register(names_of(new + moved)), *writes)
     if study:
-        measuring.remeasure_tracings(study, {cell: transform(cell) for cell in accepted}, jobs=jobs)
+        if not is_trial:
+            measuring.remeasure_tracings(study, {cell: transform(cell) for cell in accepted}, jobs=jobs)
         flag_duplicates(study)
     return intake.report(_remarks(study) if study else {})
 

@@ -48,6 +48,7 @@ def import_recordings(
     may_replace: bool = False,
     jobs: int = 0,
     is_simulated: bool = False,
+    is_trial: bool = False,
 ) -> pl.DataFrame:
     """Import files, folders and ZIPs into the study at `path`, and return `file, cell, status, notes`.
 
@@ -74,6 +75,7 @@ def import_recordings(
     stored = {}
     if path.exists():
         study = open_study(path)
-        remeasure_recordings(study, jobs=jobs)
+        if not is_trial:
+            remeasure_recordings(study, jobs=jobs)
         stored = recordings(study)
     return intake.report({cell: (bool(row["repairs"]), [row["repairs"], row["flags"]]) for cell, row in stored.items()})

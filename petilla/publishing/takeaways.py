@@ -19,6 +19,11 @@ def _scratch() -> TemporaryDirectory[str]:
     return TemporaryDirectory(prefix="petilla-downloads-")
 
 
+def discard_all() -> None:
+    """A server that is told to stop runs no exit handlers, so it calls this."""
+    _scratch().cleanup()
+
+
 def _digest(value: object) -> str:
     return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
 

@@ -25,13 +25,14 @@ class Job:
         self._scratch = TemporaryDirectory(prefix="petilla-job-")
         self._folder = Path(self._scratch.name)
         self.is_cancelled = False
+        settings = {progress.FILE_VARIABLE: str(self._folder / "progress"), "TMPDIR": self._scratch.name}
         with (self._folder / "output").open("wb") as output, (self._folder / "messages").open("wb") as messages:
             self._process = subprocess.Popen(
                 command_line(arguments),
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=messages,
-                env=os.environ | {progress.FILE_VARIABLE: str(self._folder / "progress"), "PYTHONUTF8": "1"},
+                env=os.environ | settings | {"PYTHONUTF8": "1"},
                 process_group=0,  # Linux would give a new session an equal share, whatever its priority.
             )
         # Raters' clicks come before analyses.
@@ -76,6 +77,11 @@ class Job:
             os.killpg(self._process.pid, signal.SIGKILL)
             self._process.wait()
 
+    def discard(self) -> None:
+        """Stop the command, and remove its output and scratch files."""
+        self.cancel()
+        self._scratch.cleanup()
+
 
 _jobs: dict[tuple[str, ...], Job] = {}
 _starting = threading.Lock()
@@ -97,4 +103,4 @@ def start(arguments: Sequence[str]) -> Job:
 
 def cancel_all() -> None:
     while _jobs:
-        _jobs.popitem()[1].cancel()
+        _jobs.popitem()[1].discard()

@@ -1,4 +1,4 @@
--- The file itself: its format, its writes, its settings and its read-only copy.
+-- The file itself: its format, its writes and its settings.
 
 -- name: is_study
 select count(*) > 0 from duckdb_tables() where database_name = 'study' and table_name = 'study_format';
@@ -34,53 +34,14 @@ select name, value from settings;
 -- name: set
 insert or replace into settings values ($name, $value);
 
--- name: copy_schema
-copy from database study to published (schema);
-drop schema published.bulk cascade;
-drop schema published.internal cascade;
-
 -- name: public_tables
 select table_name from duckdb_tables() where database_name = 'study' and schema_name = 'main';
-
--- name: copy_table
-insert into published.main.{table} select * from study.main.{table};
-
--- name: stamp_copy
-insert into published.main.publication (last_write)
-select coalesce(arg_max(token, rowid)::text, '') || ':' || (select max(version) from study_format) from internal.writes;
 
 -- name: pseudonyms
 select rater, pseudonym from raters;
 
--- name: rater_tables
-select distinct table_name
-from duckdb_columns()
-where database_name = 'study' and schema_name = 'main' and column_name in (select unnest($columns::text[]));
-
 -- name: table
 select * from study.main.{table};
-
--- name: copy_rows
-insert into published.main.{table} select * from rows;
-
--- name: history_without_clues
--- The order of entries and their times of day could tell who gave them.
-select rater, cell, round, feature, category, comment, date_trunc('day', answered_at) as answered_at, import_id
-from study.main.rating_history
-order by cell, round, feature, entry;
-
--- name: copy_history
-insert into published.main.rating_history by name select row_number() over () as entry, * from rows;
-
--- name: imports_without_clues
--- A file of ratings may be named after its rater.
-select * replace (if(kind = 'ratings', '', file) as file) from study.main.imports;
-
--- name: copy_whole
-copy from database study to backup;
-
--- name: published_write
-select max(last_write) from publication;
 
 -- name: schema
 with relations as (

@@ -100,6 +100,17 @@ def test_an_interrupted_import_resumes_and_workers_change_nothing(put, load, gro
     assert [cell for cell, _ in load_trees(open_study(study), ["4", "0", "2"])] == ["4", "0", "2"]
 
 
+def test_a_dry_run_says_what_the_import_will_and_writes_nothing(put, load, grow, as_swc, study):
+    first = put("a.swc", as_swc(grow(0)))
+    assert load(first, "--dry-run")["cell"].to_list() == ["a"] and not study.exists()
+    load(first, put("b.swc", as_swc(grow(1))), "--scale", 1000)
+    given = [first, put("copy.swc", as_swc(grow(1))), put("new/b.swc", as_swc(grow(2))), "--scale", 1]
+    before = study.read_bytes()
+    tried = load(*given, "--dry-run")
+    assert study.read_bytes() == before and "same tracing as cell b" in tried["notes"][1]
+    assert tried.rows() == load(*given).rows()
+
+
 def test_points_come_back_as_read(put, load, grow, as_swc, tree_of, study):
     texts = {str(seed): as_swc(grow(seed, 50 + seed)) for seed in range(3)}
     load(*(put(f"{cell}.swc", text) for cell, text in texts.items()))

@@ -118,6 +118,43 @@ def test_sql_sees_a_study_that_was_replaced(cli, study, tmp_path, written):
     assert cli.sql(study, "select count(*) from cells") == [(1,)]
 
 
+def test_a_refreshed_copy_is_the_study_and_does_not_grow(cli, study, written, tmp_path):
+    def contents(path):
+        with duckdb.connect(path, read_only=True) as connection:
+            names = connection.sql("select table_name from duckdb_tables() where schema_name = 'main'").fetchall()
+            return {
+                name: connection.sql(f"from {name} order by all").fetchall()
+                for (name,) in names
+                if name != "publication"
+            }
+
+    swc = written("a.swc", "1 1 0 0 0 5 -1\n2 2 0 5 0 1 1\n3 2 3 105 0 1 2\n")
+    twin = tmp_path / "twin.duckdb"
+    for command in (
+        ("import", "morphologies", study, swc),
+        ("consensus", study),
+        ("transform", study, "a", "--scale", 2),
+        ("import", "cells", study, written("c.csv", "cell,file\n1,a\n"), "--alias", "file"),
+    ):
+        shutil.copy(study, twin)
+        cli.table(*command)
+        assert contents(Study(study).publish()) == contents(study), command
+
+    # A study that was restored, and then changed in another way, has the same revisions and other measurements.
+    shutil.copy(study, twin)
+    for path, scale in ((study, 3), (twin, 4)):
+        cli.table("transform", path, "1", "--scale", scale)
+    Study(study).publish()
+    shutil.copy(twin, study)
+    assert contents(Study(study).publish()) == contents(study)
+
+    sizes = []
+    for number in range(8):
+        Study(study).write(Call("study.set", name="count", value=str(number)))
+        sizes.append(Study(study).publish().stat().st_size)
+    assert contents(Study(study).publish()) == contents(study) and max(sizes[4:]) <= max(sizes[:4])
+
+
 def test_sql_prints_any_type_in_any_format(cli, study):
     query = (
         "select '=1+1' as t, 1.5 as d, [1] as l, {'a': 1} as s, date '2020-01-02' as day, null as n, 2::hugeint as h"

@@ -20,6 +20,7 @@ create table internal.writes (
 -- One row in the read-only copy, and none in the study itself.
 create table publication (
     last_write text not null, -- Identifies the state of the study that the copy shows.
+    measured text not null, -- Identifies the state of its measurements and imports.
     published_at timestamp not null default make_timestamp(epoch_us(now())) -- When the copy was made, in UTC.
 );
 
