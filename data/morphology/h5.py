@@ -17,7 +17,9 @@ def read_h5(content: bytes) -> Tracing:
     try:
         with h5py.File(BytesIO(content), "r") as file:
             points, structure = _table(file, "points", 4), _table(file, "structure", 3)
-    except (OSError, KeyError, RuntimeError, OverflowError) as error:
+    except InputError:
+        raise
+    except (OSError, KeyError, RuntimeError, OverflowError, ValueError, TypeError) as error:
         raise InputError(f"not a readable HDF5 file ({error}). Export the cell again.") from error
     start, section_kind, section_parent = structure.astype(np.int64).T
     end = np.append(start[1:], len(points))

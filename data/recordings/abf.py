@@ -22,6 +22,7 @@ _FROM_EPOCHS = 1
 # A user list names what it varies by a code, which depends on whether the software had room for 10 epochs or 50.
 _FIRST_LEVEL_CODES = (21, 61)
 _LISTED_EPOCHS = 10
+_FEWEST_SWEEP_BYTES = 100
 
 
 class _Output(NamedTuple):
@@ -38,7 +39,14 @@ class _UserList(NamedTuple):
 
 def read_abf(content: bytes, channel: int | None = None) -> Recording:
     """The currents come from the command if it is a current, and else from a recorded current channel."""
-    abf = _open(content)
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            return _recording(_open(content), content, channel)
+        except (IndexError, struct.error) as error:
+            raise InputError("Its header is damaged: it refers to parts that the file does not hold.") from error
+
+
+def _recording(abf: pyabf.ABF, content: bytes, channel: int | None) -> Recording:
     units = [unit_key(unit) for unit in abf.adcUnits]
     voltages = [place for place, unit in enumerate(units) if unit in TO_MV]
     currents = [place for place, unit in enumerate(units) if unit in TO_PA]
@@ -74,11 +82,25 @@ def read_abf(content: bytes, channel: int | None = None) -> Recording:
     )
 
 
+def _check_counts(content: bytes) -> None:
+    """pyABF makes room for whatever the header counts, which in a damaged file could be all the memory there is."""
+    if content.startswith(b"ABF2"):
+        (sweeps,) = struct.unpack_from("<I", content, 12)
+        sections = struct.iter_unpack("<4xIQ", content[76:364])
+        needed = max(max(size, 1) * count for size, count in sections)
+    else:
+        samples, sweeps, tags = struct.unpack_from("<I2xI28xI", content, 10)
+        needed = max(2 * samples, 64 * tags)
+    if max(needed, _FEWEST_SWEEP_BYTES * sweeps) > len(content):
+        raise ValueError("its header counts more than the file holds")
+
+
 def _open(content: bytes) -> pyabf.ABF:
-    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+    with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "recording.abf")
         path.write_bytes(content)
         try:
+            _check_counts(content)
             return pyabf.ABF(path)
         except Exception as error:  # pyABF raises whatever its parsing runs into.
             raise InputError(f"It is not a whole ABF file that can be read ({error}).") from error
@@ -127,6 +149,8 @@ def _command(abf: pyabf.ABF, content: bytes, output: _Output) -> np.ndarray | No
     if not output.is_from_epochs or (abf.abfVersion["major"] == 2 and abf._protocolSection.nAlternateDACOutputState):
         return None
     table, listed = EpochTable(abf, output.number), _user_list(abf, content, output.number)
+    if any(waveform.p1s[-1] > abf.sweepPointCount for waveform in table.epochWaveformsBySweep):
+        return None
     try:
         if listed and listed.code >= _FIRST_LEVEL_CODES[0]:
             epoch = next(listed.code - code for code in _FIRST_LEVEL_CODES if 0 <= listed.code - code < _LISTED_EPOCHS)

@@ -45,7 +45,7 @@ def _sheets(name: str, content: bytes) -> dict[str, pl.DataFrame]:
         book = fastexcel.read_excel(content)
         sheets = [book.load_sheet(sheet, header_row=None, skip_rows=0, dtypes="string") for sheet in book.sheet_names]
         return {sheet.name: sheet.to_polars() for sheet in sheets if sheet.visible == "visible"}
-    except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
+    except (fastexcel.FastExcelError, zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
         raise InputError(f"{name} is not a readable workbook. Save it as XLSX or CSV.") from error
 
 
@@ -103,9 +103,13 @@ def _text_grid(name: str, content: bytes) -> pl.DataFrame:
 
 
 def _parquet_grid(name: str, content: bytes) -> pl.DataFrame:
+    import pyarrow.parquet  # Polars' own reader panics on a damaged file.
+
     try:
-        values = pl.read_parquet(content).cast(pl.String)
-    except pl.exceptions.PolarsError as error:
+        table = pyarrow.parquet.ParquetFile(io.BytesIO(content)).read()
+        table.validate(full=True)
+        values = pl.DataFrame(pyarrow.table(table.columns, table.column_names)).cast(pl.String)
+    except (OSError, ValueError, pyarrow.ArrowException, pl.exceptions.PolarsError) as error:
         raise InputError(f"{name} is not a readable Parquet table of plain values.") from error
     return pl.concat([pl.DataFrame([values.columns], values.schema, orient="row"), values])
 
