@@ -26,13 +26,14 @@ def free_port():
 
 
 @contextmanager
-def serving(*arguments, command=None, env=None, port=None, **options):
+def serving(*arguments, command=None, env=None, port=None, base="", **options):
     """`petilla serve ARGUMENTS`, once it answers."""
     port = port or free_port()
     settings = {"STREAMLIT_SERVER_HEADLESS": "true", "STREAMLIT_SERVER_PORT": str(port)}
+    settings["STREAMLIT_SERVER_BASE_URL_PATH"] = base
     command = command or command_line(["serve", *map(str, arguments)])
     process = subprocess.Popen(command, env=os.environ | settings | (env or {}), **options)
-    url, deadline = f"http://127.0.0.1:{port}", time.monotonic() + 120
+    url, deadline = f"http://127.0.0.1:{port}{base}", time.monotonic() + 120
     try:
         while True:
             try:
