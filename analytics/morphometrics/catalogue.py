@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.morphometrics.declarations import AXES, FAMILIES, PARTS, Declaration, Family
+from analytics.morphometrics.declarations import AXES, FAMILIES, NEURITES, PARTS, Declaration, Family
 
-VERSION = 1  # raise it when a value, or the order of the vectors, changes
+VERSION = 2  # raise it when a value, or the order of the vectors, changes
 
-PART_TITLES = {"axon": "Axon", "dendrite": "Dendrites", "cell": "Whole cell"}
+PART_TITLES = NEURITES | {"cell": "Whole cell"}
 
 
 class Measure(NamedTuple):

@@ -6,6 +6,7 @@ A pattern stands for all the names that its `{axes}` spell, and is the key under
 from typing import NamedTuple
 
 PARTS = ("axon", "dendrite", "cell")
+NEURITES = {"axon": "Axon", "dendrite": "Dendrites"}
 LAST_ORDER = 30
 SHOLL_STEP, SHOLL_SHELLS = 20, 60
 COLUMN_WIDTH = 300
@@ -16,6 +17,12 @@ SAMPLE_STEP, CROWDING_CUBE = 5, 50
 PERCENTILES = (5, 25, 50, 75, 95)
 REACHES = (50, 100, 200, 300, 400, 500)
 SECTORS = 12
+COLLATERAL_SIZES = (10, 20, 40, 80, 160, 320, 640)
+SPANS, LOCAL_SPAN = (10, 20, 40, 80, 160, 320), 20
+TWIG, TRUNK = 80, 200
+NEAR, FAR = 100, 250
+BANDS = (50, 100, 200)
+HEADING_REACH = 40
 PROFILE_STEP = 25
 _MAP_RISES = (25, 50, 75, 100, 150, 200, 250, 300, 400, 500, 600, 800, 1000)
 MAP_HEIGHTS = (*(-rise for rise in reversed(_MAP_RISES)), 0, *_MAP_RISES)
@@ -63,6 +70,20 @@ AXES = {
     "percent": Axis(_numbers(PERCENTILES)),
     "level": Axis(_numbers(PERCENTILES), is_vertical=True),
     "sector": Axis({str(a + _SECTOR): f"{a} to {a + _SECTOR}" for a in range(0, 180, _SECTOR)}, is_vertical=True),
+    "neurite": Axis(NEURITES),
+    "size": Axis(_numbers(COLLATERAL_SIZES)),
+    "span": Axis(_numbers(SPANS)),
+    "rank": Axis({"twig": f"under {TWIG}", "trunk": f"at least {TRUNK}"}),
+    "zone": Axis(
+        {
+            "near": f"under {NEAR} µm",
+            "midway": f"{NEAR} to {FAR} µm",
+            "far": f"{FAR} µm or more",
+            "overall": "any distance",
+        }
+    ),
+    "band": Axis(_numbers(BANDS)),
+    "poles": Axis({"unipolarity": "angle", "bipolarity": "doubled angle"}),
     "y": _heights(MAP_HEIGHTS),
     "x": Axis(_numbers(MAP_WIDTHS)),
     "height": _heights(PROFILE_HEIGHTS),
@@ -96,6 +117,11 @@ NO_OUTLINE = "the soma has no traced outline"
 FLAT = "the points lie in one line, or for the 3D hull in one plane"
 NO_LAYER = "the cell's attributes give neither the layer's bounds nor its thickness"
 NOT_BOTH = "the cell lacks an axon or dendrites"
+ABSENT = "the cell lacks that arbor"
+NO_STRETCH = f"{ABSENT}, or any such stretch"
+NO_DIRECTION = f"{NOT_BOTH}, or the point lies at the soma's centre in x–y"
+LOCAL = f"stretches of {LOCAL_SPAN} µm"
+HEADING = f"the direction from the soma to {HEADING_REACH} µm along the axon's first segment, or to its end"
 
 # fmt: off
 MORPHOMETRICS = (
@@ -250,6 +276,76 @@ MORPHOMETRICS = (
         D("axon_near_dendrites_share", "share",
           "axon no farther from the soma than the dendrites reach / axonal length", NOT_BOTH),
         D("axon_{side}_dendrites_share", "share", "axon {side} every dendrite / axonal length", NOT_BOTH),
+    ), is_of_arbor=False),
+    Family("Collaterals", (
+        D("{neurite}_short_collateral_share_{size}", "share",
+          "{neurite}: collaterals under {size} µm long / all collaterals", ABSENT),
+        D("{neurite}_short_collateral_length_share_{size}", "share",
+          "{neurite}: length of the collaterals under {size} µm long / total length", ABSENT),
+        D("{neurite}_long_collateral_count_{size}", "count", "{neurite}: collaterals of {size} µm or more", ABSENT),
+        D("{neurite}_long_collateral_density_{size}", "1/µm",
+          "{neurite}: collaterals of {size} µm or more / total length", ABSENT),
+    ), is_of_arbor=False),
+    Family("Course", (
+        D("{neurite}_straightness_{span}", "ratio", "{neurite}: chord / path, of stretches of {span} µm", NO_STRETCH),
+        D("{neurite}_flat_straightness_{span}", "ratio",
+          "{neurite}: chord / path in x–y, of stretches of {span} µm", NO_STRETCH),
+        D("{neurite}_steepness_{span}", "ratio",
+          "{neurite}: height / length of the chords in x–y, of stretches of {span} µm", NO_STRETCH),
+        D("{neurite}_{rank}_straightness", "ratio", f"{{neurite}}: chord / path in x–y, of {LOCAL} that end in a "
+          "segment whose longest path to an ending is {rank} µm", NO_STRETCH),
+        D("{neurite}_{rank}_steepness", "ratio", f"{{neurite}}: height / length of the chords in x–y, of {LOCAL} that "
+          "end in a segment whose longest path to an ending is {rank} µm", NO_STRETCH),
+        D("{neurite}_{zone}_steepness", "ratio",
+          f"{{neurite}}: height / length of the chords in x–y, of {LOCAL} that end {{zone}} from the soma", NO_STRETCH),
+        D("{neurite}_{zone}_outwardness", "ratio", "{neurite}: part that points away from the soma / length of the "
+          f"chords in x–y, of {LOCAL} that end {{zone}} from the soma", NO_STRETCH),
+        D("{neurite}_{zone}_inward_share", "share",
+          f"{{neurite}}: share that head back towards the soma in x–y, of {LOCAL} that end {{zone}} from it",
+          NO_STRETCH),
+    ), is_of_arbor=False),
+    Family("Plexus at either end", (
+        D("{neurite}_{end}_{band}_length", "µm", "{neurite}: length in the arbor's {end} {band} µm", ABSENT),
+        D("{neurite}_{end}_{band}_share", "share",
+          "{neurite}: length in the arbor's {end} {band} µm / total length", ABSENT),
+        D("{neurite}_{end}_{band}_node_count", "count", "{neurite}: nodes in the arbor's {end} {band} µm", ABSENT),
+        D("{neurite}_{end}_{band}_width", "µm",
+          "{neurite}: range along x of the cable in the arbor's {end} {band} µm", ABSENT),
+        D("{neurite}_{end}_{band}_steepness", "ratio", f"{{neurite}}: height / length of the chords in x–y, of {LOCAL} "
+          "that end in the arbor's {end} {band} µm", NO_STRETCH),
+    ), is_of_arbor=False),
+    Family("Polarity", (
+        D("{neurite}_largest_tree_share", "share", "{neurite}: length of the longest tree / total length", ABSENT),
+        D("{neurite}_two_largest_trees_share", "share",
+          "{neurite}: length of the two longest trees / total length", ABSENT),
+        D("{neurite}_effective_tree_count", "ratio",
+          "{neurite}: 1 / sum of the squares of the trees' shares of the length", ABSENT),
+        D("{neurite}_tree_{poles}", "ratio", "{neurite}: mean resultant length of the {poles} in x–y at which the soma "
+          "sees each tree's centre of mass, weighted by length", ABSENT),
+        D("{neurite}_cable_{poles}", "ratio",
+          "{neurite}: mean resultant length of the {poles} in x–y at which the soma sees the cable", ABSENT),
+        D("{neurite}_tree_verticality", "ratio", "{neurite}: mean squared cosine in x–y between the vertical and the "
+          "direction of each tree's centre of mass, weighted by length", ABSENT),
+        D("{neurite}_stem_length", "µm",
+          "{neurite}: mean length of the trees' first segments, weighted by the trees' lengths", ABSENT),
+        D("{neurite}_relative_node_distance", "ratio",
+          "{neurite}: the nodes' median distance from the soma / the endings'", f"{ABSENT}, or it has no node"),
+    ), is_of_arbor=False),
+    Family("Axonal origin", (
+        D("axon_origin_path", "µm", "length of dendrite from the soma to the axon's start", NOT_BOTH),
+        D("axon_origin_distance", "µm", "straight distance from the soma's centre to the axon's start", NOT_BOTH),
+        D("axon_heading_up", "ratio", f"cosine in x–y between straight up and the axon's heading: {HEADING}",
+          NO_DIRECTION, is_signed_height=True),
+        D("axon_heading_to_axon", "ratio",
+          "cosine in x–y between the axon's heading and the direction of its centre of mass", NO_DIRECTION),
+        D("axon_heading_to_dendrites", "ratio",
+          "cosine in x–y between the axon's heading and the direction of the dendrites' centre of mass", NO_DIRECTION),
+        D("axon_dendrite_alignment", "ratio",
+          "cosine in x–y between the directions of the axon's and the dendrites' centres of mass", NO_DIRECTION),
+        D("axon_dendrite_width_ratio", "ratio", "the axon's range along x / the dendrites'",
+          f"{NOT_BOTH}, or the dendrites have no width"),
+        D("axon_dendrite_height_ratio", "ratio", "the axon's range along y / the dendrites'",
+          f"{NOT_BOTH}, or the dendrites have no height"),
     ), is_of_arbor=False),
     Family("Soma", (
         D("soma_area", "µm²", "area A inside the soma's outline", NO_OUTLINE),

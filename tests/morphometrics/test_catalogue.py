@@ -22,7 +22,9 @@ def test_sets_have_their_papers_sizes():
 
 def test_every_declared_measure_is_computed():
     place = Placement(soma_depth=300, cortical_thickness=900, layer_thickness=100)
-    undefined = {name for name, value in measured(random_cell(0, 3000), placement=place).items() if np.isnan(value)}
+    cell = random_cell(0, 3000)
+    sizes = [measured(cell._replace(xyz=cell.xyz * scale), placement=place) for scale in (1, 3)]
+    undefined = {name for name in NAMES if all(np.isnan(values[name]) for values in sizes)}
     assert {BY_NAME[name].family for name in undefined if "_order_" not in name} == {"Soma"}
 
 
