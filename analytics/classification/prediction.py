@@ -57,11 +57,11 @@ def type_cells(
         raise AnalysisError("Without the cells that both studies hold, too few labelled cells are left to learn from.")
     with one_thread():
         model = Ensemble(training, target, groups, seed, either_way_up=either_way_up)
-        return Typed(_explained(model, target, table, cells), model.view.turn is None and training.has_a_way_up)
+        return Typed(_explained(model, target, table, cells), model.view.needs_upright_cells)
 
 
 def _explained(model: Ensemble, target: Target, table: Predictors, cells: NDArray[np.str_]) -> dict[str, pl.DataFrame]:
-    values, ranks = model.oriented(table), model.ranks(table)
+    values, ranks = model.view.values_of(table), model.ranks(table)
     probabilities = model.probabilities(ranks)
     best, second = np.argsort(-probabilities, axis=1, kind="stable")[:, :2].T
     strange = strangeness(model.view.values, model.view.ranks, model.groups, values, ranks)
@@ -97,8 +97,8 @@ def _explained(model: Ensemble, target: Target, table: Predictors, cells: NDArra
         {
             "cell": ids.gather(rows),
             "rank": places,
-            "source": [table.columns[position].source for position in deciding],
-            "measure": [table.columns[position].measure for position in deciding],
+            "source": [model.view.sources[position] for position in deciding],
+            "measure": [model.view.measures[position] for position in deciding],
             "value": values[rows, deciding],
             "label_median": medians[best[rows], deciding],
             "runner_up_median": medians[second[rows], deciding],

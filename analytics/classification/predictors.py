@@ -42,7 +42,7 @@ class Predictors:
 
     @property
     def has_a_way_up(self) -> bool:
-        return not np.array_equal(self.values, self.flipped, equal_nan=True)
+        return not all(np.array_equal(*cell, equal_nan=True) for cell in zip(self.values, self.flipped, strict=True))
 
     def take(self, rows: NDArray) -> "Predictors":
         return replace(self, values=self.values[rows], flipped=self.flipped[rows])

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -31,10 +30,8 @@ class Problem:
     selections: Sequence[str] = ("none",)
 
 
-class Fold(NamedTuple):
-    probabilities: dict[Pipeline, NDArray[np.float64]]
-    is_turned: bool
-    """Whether the ensemble chose to ignore which way up the cells lie."""
+Fold = dict[Pipeline, NDArray[np.float64]]
+"""Each pipeline's probabilities for the held-out cells."""
 
 
 def predict_folds(problem: Problem, masks: Sequence[NDArray[np.bool_]], seeds: Sequence[int]) -> list[Fold]:
@@ -45,13 +42,12 @@ def predict_folds(problem: Problem, masks: Sequence[NDArray[np.bool_]], seeds: S
 
 def _predict_fold(problem: Problem, is_held_out: NDArray[np.bool_], seed: int) -> Fold:
     target = problem.target.take(~is_held_out)
-    probabilities, is_turned = {}, False
+    probabilities = {}
     if table := problem.ensemble_table:
         from analytics.classification.ensemble.model import Ensemble
 
         model = Ensemble(table.take(~is_held_out), target, problem.groups[~is_held_out], seed)
         probabilities[ENSEMBLE, "none"] = model.probabilities(model.ranks(table.take(is_held_out)))
-        is_turned = model.view.turn is not None
     if table := problem.paper_table:
         from analytics.classification.paper.grid import classify_fold
 
@@ -67,7 +63,7 @@ def _predict_fold(problem: Problem, is_held_out: NDArray[np.bool_], seed: int) -
         )
         for pipeline in product(problem.paper_models, problem.selections):
             probabilities[pipeline] = fold.probabilities[pipeline]
-    return Fold(probabilities, is_turned)
+    return probabilities
 
 
 def held_out_masks(folds: NDArray[np.intp]) -> list[tuple[int, NDArray[np.bool_]]]:
@@ -82,10 +78,10 @@ def summarise(
     target, masks = problem.target, held_out_masks(folds)
     tables: dict[str, list[pl.DataFrame]] = {"scores": [], "classes": [], "predictions": [], "raters": []}
     is_right = []
-    for pipeline in results[0].probabilities:
+    for pipeline in results[0]:
         probabilities = np.empty((*folds.shape, len(target.classes)))
         for (repeat, mask), fold in zip(masks, results, strict=True):
-            probabilities[repeat, mask] = fold.probabilities[pipeline]
+            probabilities[repeat, mask] = fold[pipeline]
         predicted = probabilities.argmax(axis=2)
         is_right.append((predicted == target.labels).mean(axis=0))
         score = scores.overall(target, predicted) | scores.probability_scores(target.labels, probabilities)
@@ -107,7 +103,6 @@ def summarise(
         "cells": len(target.cells),
         "cell_groups": problem.groups.max() + 1,
         "folds": len(np.unique(folds[0])),
-        "turned_share": np.mean([fold.is_turned for fold in results]) if problem.ensemble_table else None,
         "accuracy_of_choosing": chosen,
     }
     for name, table in (("ensemble", problem.ensemble_table), ("paper", problem.paper_table)):

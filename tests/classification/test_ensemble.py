@@ -116,9 +116,31 @@ def test_cells_that_lie_either_way_up_are_typed_alike(random):
     new = cells.take(slice(60, None))
     got = probabilities(cells.take(slice(60)), target(labels[:60]), new)
     assert (got.argmax(axis=1) == labels[60:]).mean() > 0.93
-    assert probabilities(cells.take(slice(60)), target(labels[:60]), table(new.flipped, new.values)) == pytest.approx(
-        got
+    over = probabilities(cells.take(slice(60)), target(labels[:60]), table(new.flipped, new.values))
+    assert (over.argmax(axis=1) == got.argmax(axis=1)).mean() > 0.95
+
+
+def test_told_to_ignore_the_sign_it_gives_a_cell_and_its_mirror_image_the_same_probabilities(random):
+    labels = random.integers(2, size=80)
+    cells = leaning(random, labels, labels == 1)
+    training, new = cells.take(slice(60)), cells.take(slice(60, None))
+    drawn, over = (
+        probabilities(training, target(labels[:60]), each, either_way_up=True)
+        for each in (new, table(new.flipped, new.values))
     )
+    assert over == pytest.approx(drawn)
+
+
+def test_a_reason_says_whether_its_value_is_of_the_turned_cell(random):
+    signs = random.random(80) < 0.5
+    cells, known = leaning(random, np.zeros(80), signs), target(signs[:60].astype(int))
+    training, new, names = cells.take(slice(60)), cells.take(slice(60, None)), np.arange(20).astype(str)
+    upright, either = (type_cells(training, known, np.arange(60), new, names, 0, told) for told in (False, True))
+    assert upright.needs_upright_cells and not either.needs_upright_cells
+    assert either.tables["prediction_measures"]["measure"].str.ends_with(" (turned)").all()
+    reasons = upright.tables["prediction_measures"].filter(rank=1)
+    for cell, measure, value in reasons.select("cell", "measure", "value").iter_rows():
+        assert value == new.values[int(cell), int(measure.removeprefix("m"))]
 
 
 @pytest.mark.parametrize(("upright", "is_found"), [(1, False), (0.5, True), (0, True)])

@@ -11,6 +11,8 @@ TREES = 300
 SMALLEST_SPLIT = 5
 GROWN_ON = 0.8
 """The share of groups that each tree sees. The others give its out-of-bag predictions."""
+NO_CUT = -1.0
+"""Below every rank: it stands for a measure that is the same in all of a node's cells."""
 
 
 class Forest:
@@ -62,7 +64,8 @@ def _grow(
     mean = np.zeros((trees, size, classes), np.float32)
     spans = np.zeros((size, 2), np.intp)
     deviations = np.zeros((classes + 1, len(shares)), np.float32)
-    values = np.zeros(len(shares), np.float32)
+    values, cuts = np.zeros((len(shares), tries), np.float32), np.zeros(tries, np.float32)
+    below = np.zeros((classes + 1, tries), np.float32)
     for tree in range(trees):
         rows = np.flatnonzero(seen[tree])
         spans[0, 0], spans[0, 1] = 0, len(rows)
@@ -72,10 +75,12 @@ def _grow(
             varied = _centre(shares, trust, here, mean[tree, node], deviations)
             if len(here) < SMALLEST_SPLIT or varied == 0:
                 continue
-            best, cut = _best_split(columns, here, deviations, varied, values, draws, tries, random)
-            if best < 0:
+            first = int(random.random() * (len(draws) - tries))
+            _cut_at_random(columns, here, draws[first : first + tries], random, values, cuts)
+            chosen = _best_cut(values, cuts, len(here), deviations, varied, below)
+            if chosen < 0:
                 continue
-            lower = 0
+            best, cut, lower = draws[first + chosen], cuts[chosen], 0
             for position in range(len(here)):
                 if columns[best, here[position]] <= cut:
                     here[lower], here[position] = here[position], here[lower]
@@ -108,42 +113,41 @@ def _centre(shares: NDArray, trust: NDArray, rows: NDArray, mean: NDArray, devia
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _best_split(
-    columns: NDArray,
-    rows: NDArray,
-    deviations: NDArray,
-    varied: int,
-    values: NDArray,
-    draws: NDArray,
-    tries: int,
-    random: np.random.Generator,
-) -> tuple[int, np.float32]:
-    """Of random measures each cut at a random place, the one that explains most variance; -1 if none does."""
-    count = len(rows)
-    total = deviations[0, :count].sum()
-    best, best_cut, best_gain = -1, np.float32(0), 0.0
-    first = int(random.random() * (len(draws) - tries))
-    for measure in draws[first : first + tries]:
+def _cut_at_random(
+    columns: NDArray, rows: NDArray, tried: NDArray, random: np.random.Generator, values: NDArray, cuts: NDArray
+) -> None:
+    """Fills `values` with the rows by the measures tried, and `cuts` with a random place in each measure's range."""
+    for k, measure in enumerate(tried):
+        column = columns[measure]
         low, high = np.float32(1), np.float32(-1)
-        for position in range(count):
-            value = values[position] = columns[measure, rows[position]]
+        for position in range(len(rows)):
+            value = values[position, k] = column[np.uintp(rows[position])]
             low, high = min(low, value), max(high, value)
         cut = np.float32(low + random.random() * (high - low))
-        if cut >= high:
-            continue
-        weight, explained = 0.0, 0.0
+        cuts[k] = cut if cut < high else NO_CUT
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _best_cut(values: NDArray, cuts: NDArray, count: int, deviations: NDArray, varied: int, below: NDArray) -> int:
+    """Which cut explains most variance; -1 if none does. The inner loops run over the cuts, many to an instruction."""
+    below[: varied + 1] = 0
+    for position in range(count):
         for column in range(varied + 1):
-            below = np.float32(0)
-            for position in range(count):
-                below += deviations[column, position] * np.float32(values[position] <= cut)
-            if column == 0:
-                weight = float(below)
-            else:
-                explained += float(below * below)
+            deviation = deviations[column, position]
+            for k in range(len(cuts)):
+                below[column, k] += deviation * np.float32(values[position, k] <= cuts[k])
+    total = deviations[0, :count].sum()
+    best, best_gain = -1, 0.0
+    for k in range(len(cuts)):
+        if cuts[k] == NO_CUT:
+            continue
+        weight, explained = float(below[0, k]), 0.0
+        for column in range(1, varied + 1):
+            explained += float(below[column, k] * below[column, k])
         gain = explained / (weight * (total - weight))
         if gain > best_gain:
-            best, best_cut, best_gain = measure, cut, gain
-    return best, best_cut
+            best, best_gain = k, gain
+    return best
 
 
 @njit(cache=True, nogil=True)

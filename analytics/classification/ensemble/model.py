@@ -1,37 +1,17 @@
 """The ensemble: four regressions of the panel's vote shares, averaged and calibrated."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
 from analytics.classification.ensemble.calibration import Calibration
 from analytics.classification.ensemble.forest import Forest
-from analytics.classification.ensemble.orientation import CommonWayUp
-from analytics.classification.ensemble.process import (
-    TUNING_CELLS,
-    Process,
-    ProcessPerClass,
-    Settings,
-    squared_distances,
-    tune,
-)
-from analytics.classification.ensemble.scaling import RankScale
+from analytics.classification.ensemble.process import TUNING_CELLS, Process, ProcessPerClass, squared_distances, tune
+from analytics.classification.ensemble.view import View
 from analytics.classification.predictors import Predictors
 from analytics.classification.targets import Target
 from analytics.errors import AnalysisError
 
 MOST_CELLS, MOST_CLASSES = 6000, 150
-
-
-class View(NamedTuple):
-    """The training cells as drawn, or turned to a common way up, and the kernel that suits them so."""
-
-    turn: CommonWayUp | None
-    values: NDArray[np.float64]
-    scale: RankScale
-    ranks: NDArray[np.float32]
-    settings: Settings
 
 
 class Ensemble:
@@ -53,8 +33,9 @@ class Ensemble:
         voters = target.votes.sum(axis=1)
         shares = target.votes / voters[:, None]
         self.groups = np.unique(groups, return_inverse=True)[1]
-        self.view = _best_view(training, shares, voters, seed, either_way_up)
-        ranks, (weights, noise, _) = self.view.ranks, self.view.settings
+        self.view = View(training, either_way_up=either_way_up)
+        ranks, sample = self.view.ranks, np.sort(np.random.default_rng(seed).permutation(len(shares))[:TUNING_CELLS])
+        weights, noise = tune(ranks, self.view.families, shares, voters, sample)
         trust, variances = noise.min() / noise, ranks.var(axis=0, dtype=np.float64) + 1e-9
 
         def refocused(relevance: NDArray) -> NDArray[np.float64]:
@@ -77,11 +58,8 @@ class Ensemble:
         stretch = np.linalg.norm(whole) / (np.linalg.norm(honest) + 1e-12)
         self.calibration = Calibration(mean + stretch * honest, target.labels)
 
-    def oriented(self, cells: Predictors) -> NDArray[np.float64]:
-        return self.view.turn(cells) if self.view.turn else cells.values
-
     def ranks(self, cells: Predictors) -> NDArray[np.float32]:
-        return self.view.scale(self.oriented(cells))
+        return self.view.scale(self.view.values_of(cells))
 
     def probabilities(self, ranks: NDArray) -> NDArray[np.float64]:
         return self.calibration(np.mean([member.predict(ranks) for member in self.members], axis=0))
@@ -94,20 +72,3 @@ class Ensemble:
     def distances(self, ranks: NDArray) -> NDArray[np.float64]:
         """From each cell to each training cell, over the measures that tell the classes apart."""
         return np.sqrt(squared_distances(ranks, self.view.ranks, self.focused.weights))
-
-
-def _best_view(training: Predictors, shares: NDArray, voters: NDArray, seed: int, either_way_up: bool) -> View:
-    """The evidence decides whether the sign of y carries information."""
-    families = np.unique([column.family for column in training.columns], return_inverse=True)[1]
-    sample = np.sort(np.random.default_rng(seed).permutation(len(shares))[:TUNING_CELLS])
-
-    def view(turn: CommonWayUp | None) -> View:
-        values = turn(training) if turn else training.values
-        scale = RankScale(values)
-        ranks = scale(values)
-        return View(turn, values, scale, ranks, tune(ranks, families, shares, voters, sample))
-
-    if not training.has_a_way_up:
-        return view(None)
-    turned = view(CommonWayUp(training))
-    return turned if either_way_up else max(view(None), turned, key=lambda view: view.settings.evidence)

@@ -20,14 +20,16 @@ class CommonWayUp:
     def __init__(self, training: Predictors) -> None:
         same = (training.values == training.flipped) | (np.isnan(training.values) & np.isnan(training.flipped))
         self.signed = np.flatnonzero(~same.all(axis=0))
-        training = training.take(np.arange(0, len(same), 1 + len(same) // MOST_EXAMINED))
+        if len(same) >= MOST_EXAMINED:
+            training = training.take(np.arange(0, len(same), 1 + len(same) // MOST_EXAMINED))
         self.scale = RankScale(np.vstack([training.values[:, self.signed], training.flipped[:, self.signed]]))
-        self.leans = self._lean(training)
+        self.examined, self.leans = training, self._lean(training)
         axis = self.leans.T @ np.linalg.eigh(self.leans @ self.leans.T)[1][:, -1]
         self.axis = axis * np.sign(axis[np.abs(axis).round(6).argmax()])
 
     def __call__(self, cells: Predictors) -> NDArray[np.float64]:
-        return np.where((self._lean(cells) @ self.axis >= 0)[:, None], cells.values, cells.flipped)
+        leans = self.leans if cells is self.examined else self._lean(cells)
+        return np.where((leans @ self.axis >= 0)[:, None], cells.values, cells.flipped)
 
     def finds_upside_down(self, cells: Predictors) -> bool:
         """Whether clearly fewer of `cells` than of the training cells look the training cells' way up.

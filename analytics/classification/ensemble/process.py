@@ -19,8 +19,6 @@ class Settings(NamedTuple):
 
     weights: NDArray[np.float32]
     noise: NDArray[np.float64]
-    evidence: float
-    """Log posterior density of the settings, up to a constant: higher is a better account of the same shares."""
 
 
 class Process:
@@ -100,7 +98,7 @@ def tune(ranks: NDArray, families: NDArray[np.intp], shares: NDArray, voters: ND
         options={"maxiter": 25, "ftol": 1e-4},
     )
     scales = np.exp(found.x)
-    return Settings((scales[:count] * unit)[families].astype(np.float32), scales[count:] @ noise_parts, -found.fun)
+    return Settings((scales[:count] * unit)[families].astype(np.float32), scales[count:] @ noise_parts)
 
 
 def _cost(
