@@ -1,6 +1,7 @@
 """k-modes, k-means and Ward's method. Each imports its library when it is called."""
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from analytics.clustering.partition import STARTS, Partition, around_centroids, nearest_members
 
@@ -30,7 +31,9 @@ def k_means(points: np.ndarray, k: int, seed: int) -> Partition:
     """The best of 25 starts. The cost is the sum of squared distances to the centroids."""
     from sklearn.cluster import KMeans
 
-    return around_centroids(points, KMeans(k, n_init=STARTS, tol=0, random_state=seed).fit_predict(points))
+    # Its threads wait for each other at every step, which on a busy machine takes 20 times as long as one alone.
+    with threadpool_limits(1):
+        return around_centroids(points, KMeans(k, n_init=STARTS, tol=0, random_state=seed).fit_predict(points))
 
 
 def ward_tree(points: np.ndarray) -> np.ndarray:

@@ -21,6 +21,7 @@ SCALINGS = {"rank": "ranks", "standard": "standard scores", "raw": "raw values"}
 RESAMPLES = 20
 _MAPS = ("density", "persistence")  # Pictures of an arbor that `morphometrics` already describes.
 _CELLS_BY_DEFAULT = range(10, 2001)
+_ANSWERS_BY_DEFAULT = 200_000
 _MEMORY_BYTES = 1.5e9
 _WORKER_BYTES = 2.5e8
 
@@ -87,10 +88,12 @@ def parameters(
 
 
 def defaults(study: Study) -> list[Parameters]:
-    """k-modes per feature and k-means on the votes; and affinity propagation where it takes seconds."""
-    features, using, cells = rated_features(study), default_using(study), measurements.sources(study)
-    chosen = [parameters(study, "kmodes", feature=feature) for feature in features]
-    if features:
+    """k-means on the votes; and k-modes per feature and affinity propagation, where they take seconds."""
+    features = study.read("clusters.rated_features")
+    using, cells = default_using(study), measurements.sources(study)
+    quick = features.filter(pl.col("answers") <= _ANSWERS_BY_DEFAULT)["feature"]
+    chosen = [parameters(study, "kmodes", feature=feature) for feature in quick]
+    if features.height:
         chosen.append(parameters(study, "kmeans"))
     sizeable = [source for source in using if cells[source] in _CELLS_BY_DEFAULT]
     return chosen + [parameters(study, "affinity", using=[source]) for source in sizeable]

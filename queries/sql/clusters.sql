@@ -15,7 +15,9 @@ select feature, category from categories join features using (feature) order by 
 
 -- name: rated_features
 -- reads: ratings
-select feature
-from features
-where feature in (select feature from ratings where rater in (select rater from raters where is_included))
+select feature, count(*) as answers
+from ratings
+join features using (feature)
+where rater in (select rater from raters where is_included)
+group by feature, position
 order by position;
