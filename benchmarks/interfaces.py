@@ -1,27 +1,21 @@
-"""Every page and the commands, against an empty Streamlit page and a bare import of DuckDB and polars."""
+"""Every command that needs no network, against a bare import of DuckDB and polars, and then every page."""
 
-import subprocess
+import shutil
 import sys
-import time
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
-from typing import Any
 
-from app import PAGES
+from PIL import Image
+
 from benchmarks import studies
-from benchmarks.harness import Comparison, best_of, petilla, run_process
-from tests.browser import chromium, new_page, serving
+from benchmarks.harness import Comparison, best_of, petilla, real_data, run_process
+from benchmarks.pages import time_pages
+from petilla.studies import open_study
 
-_EMPTY_APP = """import streamlit as st
-def page():
-    st.title("Empty")
-app = st.App(lambda: st.navigation([st.Page(page)]).run())
-"""
-_DRAWN = """() => document.querySelector('[data-test-script-state=notRunning] [data-testid=stMain]')
-    ?.querySelector('h1, [data-testid=stAlert]') && !document.querySelector('[data-testid=stSkeleton]')"""
+Command = tuple[object, ...]  # The command's words as one string, then what follows the study.
+
 _BARE = "`import duckdb, polars`"
 _FIRST_RUNS = (
     ("agreement",),
@@ -31,60 +25,64 @@ _FIRST_RUNS = (
     ("cluster", "--method", "affinity"),
     ("classify", "--target", "F5"),
     ("neighbours", "--target", "F5"),
-    ("analyse",),
 )
 
 
-def _load(page: Any, url: str) -> float:
-    """Seconds from asking for a page, in a browser that has its scripts, until it has run and drawn."""
-    start = time.perf_counter()
-    page.goto(url)
-    page.wait_for_function(_DRAWN)
-    return time.perf_counter() - start
-
-
-def _pages(study: Path, size: str) -> Iterator[Comparison]:
-    empty = study.with_name("empty.py")
-    empty.write_text(_EMPTY_APP)
-    quiet = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
-    with chromium() as browser:
-        page = new_page(browser)
-        with serving(
-            command=[sys.executable, "-m", "streamlit", "run", empty, *quiet], stdout=subprocess.DEVNULL
-        ) as server:
-            floor = median(_load(page, server.url) for _ in range(5))
-        with serving(study, stdout=subprocess.DEVNULL) as server:
-            for name, title, _ in (each for section in PAGES.values() for each in section if each[0] != "start"):
-                cold, *warm = (_load(page, f"{server.url}/{name}".removesuffix("overview")) for _ in range(4))
-                work = f"{title} page, {size} study (cold: {cold:.2g} s)"
-                yield Comparison(work, "an empty page", median(warm), floor, 1 / 3)
-
-
+@cache
 def _bare() -> float:
     return best_of(partial(run_process, [sys.executable, "-c", "import duckdb, polars"]), 5)
 
 
-def of_study(study: Path, size: str) -> Iterator[Comparison]:
-    """The pages, and the commands that should not depend on what has been computed."""
-    bare, query = _bare(), "select feature, category, count(*) from majority_labels group by all"
-    first = petilla("sql", study, query)
-    seconds = best_of(partial(petilla, "sql", study, query))
-    work = f"`sql`, {size} study (after a change: {first.seconds:.2g} s)"
-    yield Comparison(work, _BARE, seconds, bare, 1 / 3, first.megabytes)
-    for command, *rest in (("check",), ("undo",), ("backup", study.with_name("backup.duckdb"))):
-        usage = petilla(command, study, *rest)
-        yield Comparison(f"`{command}`, {size} study", _BARE, usage.seconds, bare, None, usage.megabytes)
-    yield from _pages(study, size)
+def _timed(study: Path, size: str, commands: Iterable[Command]) -> Iterator[Comparison]:
+    for name, *rest in commands:
+        usage = petilla(*str(name).split(), study, *rest)
+        words = " ".join(word.name if isinstance(word, Path) else str(word) for word in (name, *rest))
+        yield Comparison(f"`{words}`, {size} study", _BARE, usage.seconds, _bare(), None, usage.megabytes)
+
+
+def _sql(study: Path, size: str) -> Comparison:
+    query = partial(petilla, "sql", study, "select feature, category, count(*) from majority_labels group by all")
+    first = query()
+    petilla("consensus", study, "--seed", 1)
+    work = f"`sql`, {size} study (after an import: {first.seconds:.2g} s; after a run: {query().seconds:.2g} s)"
+    return Comparison(work, _BARE, best_of(query, 5), _bare(), 1 / 3, first.megabytes)
+
+
+def of_study(study: Path, size: str, teacher: Path) -> Iterator[Comparison]:
+    """What is timed alike on a study of any size. `teacher` is a gardener study, from which to type its cells."""
+    folder, cell = study.parent, open_study(study).read("morphologies.all")["cell"][0]
+    Image.new("L", (2000, 2000)).save(folder / "scan.png")
+    timed = partial(_timed, study, size)
+    yield from timed([("import recordings", real_data() / "recordings"), ("analyse",)])
+    yield _sql(study, size)
+    yield from time_pages(study, size)
+    yield from timed(
+        [
+            ("similar", cell),
+            ("diagram", cell),
+            ("predict", "--trained-on", teacher, "--target", "F5"),
+            ("check",),
+            ("invite", "guest"),
+            ("revoke", "guest"),
+            ("report", folder / "report.html"),
+            ("export", folder / "tables"),
+            ("backup", folder / "backup.duckdb"),
+            ("transform", cell, "--turn", 10),
+            ("import morphologies", real_data() / "awkward", "--dry-run"),
+            ("import measurements", real_data() / "patchseq" / "m1_patchseq_ephys_features.csv", "--source", "ephys"),
+            ("import cells", real_data() / "markram" / "cells.csv"),
+            ("import images", folder / "scan.png"),
+        ]
+    )
+    yield from timed([("undo", open_study(study).read("imports.all")["import_id"][0])])
+    yield from _timed(folder / "again.duckdb", size, [("import export", folder / "tables")])
 
 
 def compare() -> Iterator[Comparison]:
-    bare = _bare()
-    yield Comparison("`--help`", _BARE, best_of(partial(petilla, "--help"), 5), bare, 1 / 3)
+    yield Comparison("`--help`", _BARE, best_of(partial(petilla, "--help"), 5), _bare(), 1 / 3)
     with TemporaryDirectory() as scratch:
+        yield from _timed(Path(scratch, "demo.duckdb"), "new", [("example demo",)])
         study = studies.gardener(Path(scratch, "gardener.duckdb"))
-        takeaways = (("report", Path(scratch, "r.html")), ("export", Path(scratch, "tables")))
-        for command, *rest in (*_FIRST_RUNS, *takeaways):
-            usage = petilla(command, study, *rest)
-            words = " ".join([command, *(word for word in rest if isinstance(word, str))])
-            yield Comparison(f"`{words}`, small study", _BARE, usage.seconds, bare, None, usage.megabytes)
-        yield from of_study(study, "small")
+        teacher = shutil.copy(study, study.with_name("teacher.duckdb"))
+        yield from _timed(study, "small", _FIRST_RUNS)
+        yield from of_study(study, "small", teacher)

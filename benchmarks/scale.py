@@ -43,4 +43,10 @@ def compare() -> Iterator[Comparison]:
         yield _tenfold("Import a million ratings by 500 raters", folder, "many", panel, 1000)
         for command in ("agreement", "consensus"):
             yield _tenfold(f"`{command}`, a million ratings", folder, "many", _command(command), 1000)
-        yield from interfaces.of_study(large, "large")
+
+        def questions(study: Path, size: int) -> Usage:
+            studies.import_panel(study, 500, size, features=4)
+            return petilla("networks", study)
+
+        yield _tenfold("`networks`, 500 raters", folder, "asked", questions, 50)
+        yield from interfaces.of_study(large, "large", studies.gardener(folder / "teacher.duckdb"))

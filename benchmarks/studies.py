@@ -52,11 +52,12 @@ def import_one_cell(study: Path, points: int) -> Usage:
     return petilla("import", "morphologies", study, file, "--simulated")
 
 
-def import_panel(study: Path, cells: int, raters: int) -> Usage:
-    """Import every rater's answer on every cell `copy-N`: one of six categories, right 60% of the time."""
+def import_panel(study: Path, cells: int, raters: int, features: int = 1) -> Usage:
+    """Import every rater's answers on every cell `copy-N`: one of six categories, right 60% of the time."""
     random, count = np.random.default_rng(0), cells * raters
     cell, rater = np.divmod(np.arange(count), raters)
-    answer = np.where(random.random(count) < 0.6, cell % 6, random.integers(0, 6, count))
-    table = pl.DataFrame({"cell": cell, "rater": rater, "class": answer, "is_simulated": True})
+    answers = np.where(random.random((features, count)) < 0.6, cell % 6, random.integers(0, 6, (features, count)))
+    columns = {f"class{number or ''}": column for number, column in enumerate(answers)}
+    table = pl.DataFrame({"cell": cell, "rater": rater, **columns, "is_simulated": True})
     table.with_columns(cell=pl.format("copy-{}", "cell")).write_csv(study.with_suffix(".csv"))
     return petilla("import", "ratings", study, study.with_suffix(".csv"))
