@@ -26,6 +26,10 @@ PAGES = {
     ],
     "Take away": [("export", "Report and export", "download"), ("sql", "SQL", "database")],
 }
+# Drawn here, since a browser would ask Google for a Material icon in this place.
+ICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" fill="none" stroke-width="2">
+<path d="M12 13v5l-6 5m6-5 6 5" stroke="#E69F00"/><path d="M12 11 7 6 2 5m5 1V1m5 10 5-5 5-1m-5 1V1" stroke="#0072B2"/>
+<circle cx="12" cy="11" r="3.5" fill="#0072B2"/></svg>"""
 NOT_FOR_VIEWERS = {"imports", "start", "panel", "people", "rate"}
 WITH_FIGURES = ("agreement", "networks", "morphometrics", "physiology", "clusters", "classification", "similarity")
 SCRIPTS = {name: FIGURES if name in WITH_FIGURES else WIDGETS for pages in PAGES.values() for name, _, _ in pages}
@@ -41,7 +45,7 @@ def _is_offered(page: str, role: Role) -> bool:
 
 
 def main() -> None:
-    st.set_page_config(page_title="Petilla", page_icon=":material/neurology:", layout="wide")
+    st.set_page_config(page_title="Petilla", page_icon=ICON, layout="wide")
     role = session.sign_in().role
     sections = {
         section: [

@@ -24,7 +24,15 @@ T = TypeVar("T")
 
 # Streamlit's own downloads neither mark simulated data nor keep text from becoming a formula. Its setting that hides
 # them would also take away the button that copies an invitation link.
-_OWN_DOWNLOADS_ONLY = '<style>button[aria-label^="Download as"] { display: none }</style>'
+_OWN_DOWNLOADS_ONLY = 'button[aria-label^="Download as"] { display: none }'
+_STUDY_ABOVE_PAGES = """
+[data-testid=stSidebarContent] { display: flex; flex-direction: column }
+[data-testid=stSidebarContent] > * { flex: none }
+[data-testid=stSidebarHeader] { height: 2.5rem; margin-bottom: 0 }
+[data-testid=stSidebarUserContent] { padding: 0 0 0.5rem }
+[data-testid=stSidebarNav] { order: 1; padding-bottom: 1rem }
+[data-testid=stSidebarNavSeparator] { display: none }
+"""
 _MOST_CACHED = 256
 _cache: OrderedDict[Hashable, tuple[dict[str, int], Any]] = OrderedDict()
 _cache_lock = threading.Lock()
@@ -100,7 +108,7 @@ def refusals_shown() -> Iterator[None]:
 
 def show(page: StreamlitPage) -> None:
     """Run `page` on the chosen study."""
-    st.html(_OWN_DOWNLOADS_ONLY)
+    st.html(f"<style>{_OWN_DOWNLOADS_ONLY}{_STUDY_ABOVE_PAGES}</style>")
     with refusals_shown():
         if studies := visitors.studies_of(visitor()):
             _open(_choose_study(studies))
