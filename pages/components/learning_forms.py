@@ -89,7 +89,10 @@ def to_type() -> Parameters:
             "Typing needs a second study, with labels, in the same folder. The command takes one from anywhere:",
             "petilla predict STUDY --trained-on OTHER --target NAME",
         )
-    path = others[st.selectbox("Learn from the study", others)]
+    name = st.selectbox("Learn from the study", others, None if len(others) > 1 else 0, placeholder="One with labels")
+    if name is None:
+        st.stop()
+    path = others[name]
     chosen = _what_to_learn(open_study(path), "type")
     either_way_up = _WAYS_UP[st.radio("Which way up do the cells to type lie?", _WAYS_UP, horizontal=True)]
     return prediction.parameters(study, path, **chosen, either_way_up=either_way_up)

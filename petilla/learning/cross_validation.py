@@ -69,6 +69,8 @@ def _prepare(study: Study, plan: Plan, name: str) -> Prepared:
     labels = load_labels(study, name, plan.classes)
     labelled = labels.frame["cell"]
     using, notes = (plan.using, []) if plan.using else material.covering_sources(study, labelled, sources(study))
+    if ENSEMBLE in plan.models:
+        material.check_for_ensemble(study, using, labels)
     cells, measured = material.load_table(study, using, name).of(labelled)
     whole = material.load_target(study, labels, cells, plan.merges)
     target = targets.without_empty_classes(whole)

@@ -8,11 +8,13 @@ import numpy as np
 import polars as pl
 
 from analytics.classification import predictors, targets
+from analytics.classification.ensemble.model import check_size
 from analytics.classification.predictors import Column, Predictors
 from analytics.classification.targets import Target
 from analytics.errors import AnalysisError
 from analytics.morphometrics import catalogue
 from data.plurals import counted
+from petilla.contents import measurements
 from petilla.contents.labels import Labels
 from petilla.contents.measurements import default_sources, load_measurements
 from petilla.names import listed
@@ -49,6 +51,15 @@ def covering_sources(study: Study, cells: Collection[str], among: Collection[str
             having = counted(len(kept & covered[name]), "cell")
             notes.append(f"The source {name} was passed over, as it would leave {having}. Name it to use it.")
     return chosen, notes
+
+
+def check_for_ensemble(study: Study, using: Sequence[str], labels: Labels) -> None:
+    """Refuse too many labelled cells before their measurements are loaded."""
+    wanted = measurements.catalogue(study, using)["source"].unique()
+    coverage = (
+        study.read("classification.coverage").join(labels.frame, "cell", "semi").join(wanted.to_frame(), "source")
+    )
+    check_size(labels.target, int((coverage["cell"].unique_counts() == len(wanted)).sum()))
 
 
 def load_table(study: Study, using: Sequence[str], target: str) -> Table:

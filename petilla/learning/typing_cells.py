@@ -37,6 +37,7 @@ def predict(study: Study, other: Study, chosen: dict[str, Any], seed: int, jobs:
         using, notes = material.covering_sources(other, labels.frame["cell"], sources(study))
     for name in using:
         match(name, choices(study), f"source or set of measures of {study.name}")
+    material.check_for_ensemble(other, using, labels)
     training = material.load_table(other, using, labels.target).of(labels.frame["cell"])
     training, new = _on_shared_measures(training, material.load_table(study, using, labels.target), notes)
     _refuse_other_units(study, other, new.predictors)

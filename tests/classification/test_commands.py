@@ -8,7 +8,9 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
+from analytics.classification.ensemble import model
 from petilla.analyses.classification import defaults
+from petilla.learning import material
 from petilla.studies import open_study
 from petilla.work import parallel
 
@@ -39,6 +41,12 @@ def study(cli, tmp_path_factory):
 
 def last(cli, study, columns, table):
     return cli.sql(study, f"select {columns} from {table} where run = (select max(run) from runs)")
+
+
+def test_too_many_cells_for_the_ensemble_are_refused_before_they_are_loaded(cli, study, monkeypatch):
+    monkeypatch.setattr(model, "MOST_CELLS", 49)
+    monkeypatch.delattr(material, "load_table")
+    assert "at most 49 cells, and type has 50" in cli.refusal("classify", study, "--target", "type", "--seed", 99)
 
 
 def test_leave_one_out_is_that_of_scikit_learn(cli, study):

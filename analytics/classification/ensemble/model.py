@@ -14,6 +14,15 @@ from analytics.errors import AnalysisError
 MOST_CELLS, MOST_CLASSES = 6000, 150
 
 
+def check_size(target: str, cells: int, classes: int = 0) -> None:
+    for count, most, noun in ((cells, MOST_CELLS, "cells"), (classes, MOST_CLASSES, "classes")):
+        if count > most:
+            raise AnalysisError(
+                f"The ensemble learns from at most {most:,} {noun}, and {target} has {count:,}. "
+                "Keep fewer classes, or test another model."
+            )
+
+
 class Ensemble:
     """Everything here is learned from the training cells alone.
 
@@ -25,11 +34,7 @@ class Ensemble:
     def __init__(
         self, training: Predictors, target: Target, groups: NDArray[np.intp], seed: int, *, either_way_up: bool = False
     ) -> None:
-        if len(target.cells) > MOST_CELLS or len(target.classes) > MOST_CLASSES:
-            raise AnalysisError(
-                f"The ensemble learns from at most {MOST_CELLS:,} cells in {MOST_CLASSES} classes, and {target.name} "
-                f"has {len(target.cells):,} in {len(target.classes)}. Keep fewer classes, or choose another model."
-            )
+        check_size(target.name, len(target.cells), len(target.classes))
         voters = target.votes.sum(axis=1)
         shares = target.votes / voters[:, None]
         self.groups = np.unique(groups, return_inverse=True)[1]

@@ -9,7 +9,6 @@ create table classification_targets (
     ensemble_measures integer, -- How many measures that was.
     paper_sources text, -- The sources of measures that the paper's models were given.
     paper_measures integer, -- How many measures that was.
-    turned_share double, -- The share of folds in which the ensemble chose to ignore which way up cells lie.
     accuracy_of_choosing double -- With several pipelines: the accuracy to expect from picking the best of them.
 );
 
