@@ -1,8 +1,8 @@
 """A figure as an image file, drawn without a browser or a network."""
 
+import json
 from typing import Any
 
-import altair as alt
 import polars as pl
 import vl_convert
 
@@ -14,7 +14,7 @@ _WIDTH = 640  # For a chart that would stretch to the page.
 def _specification(figure: Figure, is_simulated: bool) -> dict[str, Any]:
     specification = dict(figure.specification)
     specification["datasets"] = {
-        name: alt.to_values(rows)["values"] if isinstance(rows, pl.DataFrame) else rows
+        name: json.loads(rows.write_json()) if isinstance(rows, pl.DataFrame) else rows
         for name, rows in specification["datasets"].items()
     }
     config = specification["config"] = dict(specification.get("config", {}))
