@@ -19,6 +19,7 @@ from queries.errors import BusyError, StudyError
 from queries.statements import Call, literal
 
 Content = Literal["public", "pseudonyms", "whole", "outline"]
+_WORTH_REUSING_BYTES = 30_000_000
 
 
 def copy_path(study: Path, *marks: str) -> Path:
@@ -133,7 +134,8 @@ class Database:
             if earlier and earlier.last_write == self.read(Call("study.last_write")).item():
                 return
             with self._transaction() as cursor:
-                earlier = earlier if copies.has_current_vectors(cursor, earlier) else None
+                if not (copies.has_current_vectors(cursor, earlier) and target.stat().st_size > _WORTH_REUSING_BYTES):
+                    earlier = None
             with self._writing_to(target, "published", mode & 0o444, is_new=earlier is None) as cursor:
                 copies.fill_public(cursor, earlier, disguised=content == "pseudonyms")
 
