@@ -10,11 +10,11 @@ install: $(VENV)/.installed
 
 $(VENV)/.installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(VENV)/bin/python -m pip install --quiet --requirement requirements.txt --editable ".[dev]"
+	$(VENV)/bin/python -m pip install --quiet $(PIP_OPTIONS) --requirement requirements.txt --editable ".[dev]"
 	touch $@
 
 test: install
-	$(VENV)/bin/pytest --numprocesses auto --dist loadfile $(PYTEST_OPTIONS)
+	$(VENV)/bin/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder $(PYTEST_OPTIONS)
 
 lint: install
 	$(VENV)/bin/ruff check .

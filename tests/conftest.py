@@ -12,6 +12,7 @@ from filelock import FileLock
 from hypothesis import settings
 
 from petilla.cli import main
+from queries import database
 from tests import browser as browsing
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
@@ -20,6 +21,31 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+
+
+def pytest_configure():
+    """Each core has a worker already, so the threads of their libraries would only wait for each other."""
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
+
+def pytest_collection_modifyitems(items):
+    """The files with a browser test go first, so that no worker is left alone with a slow one at the end."""
+    slow = {item.path for item in items if "browser" in item.fixturenames}
+    items.sort(key=lambda item: item.path not in slow)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _one_blank_study(tmp_path_factory):
+    """The migrations run once in this process, and its hundreds of new studies are copies of the result."""
+    database.create(blank := tmp_path_factory.mktemp("blank") / "blank.duckdb")
+
+    def create(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(blank, path)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(database, "create", create)
+        yield
 
 
 def _fail_if_skipped(report, config):

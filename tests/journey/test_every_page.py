@@ -7,7 +7,9 @@ import pytest
 from app import PAGES
 from data.demo import demo_files
 from petilla.studies import open_study
-from tests.browser import serving, visit
+from tests.browser import serving, settle, visit
+
+HEADINGS = {"overview": "{}", "start": "Start a study"}
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +31,11 @@ def server(cli, demo, tmp_path_factory):
 
 @pytest.mark.parametrize("study", ["empty", "ratings", "tracings", "everything"])
 def test_every_page_shows_something_and_only_the_demo_is_marked(server, page, study):
-    for name in (name for section in PAGES.values() for name, *_ in section):
-        text = visit(page, f"{server.url}/{name.removesuffix('overview')}?study={study}")
+    visit(page, f"{server.url}/sql?study={study}")
+    for name, title, _ in (each for section in PAGES.values() for each in section):
+        page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True).click()
+        page.get_by_test_id("stMain").get_by_role("heading", name=HEADINGS.get(name, title).format(study)).wait_for()
+        settle(page)
+        text = page.get_by_test_id("stMain").inner_text()
         assert len(text) > 30 and page.get_by_test_id("stAlertContentError").all_inner_texts() == [], name
         assert ("holds simulated data" in text) == (study == "everything"), name

@@ -66,7 +66,7 @@ def test_the_demo_comes_back_from_its_export_with_the_same_results(cli, demo, tm
     ):
         digest = f"select count(*), sum(hash(row))::text from {table} as row"
         assert cli.sql(again, digest) == cli.sql(demo, digest)
-    for command in (("classify", "--target", "F5"), ("neighbours", "--target", "F5"), ("agreement",)):
+    for command in (("classify", "--target", "F5", "--folds", 3), ("neighbours", "--target", "F5"), ("agreement",)):
         before, after = (cli.table(command[0], study, *command[1:]) for study in (demo, again))
         assert after.rows() == [pytest.approx(row) for row in before.rows()]
     assert cli.sql(again, "select bool_and(is_simulated) from imports") == [(True,)]
