@@ -62,10 +62,3 @@ order by natural_key(cell), cell;
 -- name: of_measure
 -- reads: measurements:{source}
 select cell, value from measurements where source = $source and measure = $measure order by natural_key(cell), cell;
-
--- name: of_cell
-select source, measure, value, unit, definition
-from measurements
-join measures using (source, measure)
-where cell = $cell
-order by source, position;

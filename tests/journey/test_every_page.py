@@ -34,7 +34,7 @@ def test_every_page_shows_something_and_only_the_demo_is_marked(server, page, st
     visit(page, f"{server.url}/sql?study={study}")
     for name, title, _ in (each for section in PAGES.values() for each in section):
         page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True).click()
-        page.get_by_test_id("stMain").get_by_role("heading", name=HEADINGS.get(name, title).format(study)).wait_for()
+        page.get_by_role("heading", name=HEADINGS.get(name, title).format(study), level=1).wait_for()
         settle(page)
         text = page.get_by_test_id("stMain").inner_text()
         assert len(text) > 30 and page.get_by_test_id("stAlertContentError").all_inner_texts() == [], name
