@@ -10,7 +10,7 @@ from petilla.head_start import FIGURES, WIDGETS, HeadStart
 from petilla.server import lifespan
 
 PAGES = {
-    "Study": [
+    "Data": [
         ("overview", "Overview", "home"),
         ("cells", "Cells", "neurology"),
         ("imports", "Import", "upload"),

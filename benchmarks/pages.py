@@ -15,6 +15,9 @@ from tests.browser import chromium, new_page, serving
 _EMPTY_APP = """import streamlit as st
 def page():
     st.title("Empty")
+    if st.query_params:
+        st.vega_lite_chart({"x": [1]}, {"mark": "point", "encoding": {"x": {"field": "x"}}})
+        st.dataframe({"x": [1]})
 app = st.App(lambda: st.navigation([st.Page(page)]).run())
 """
 _DRAWN = """() => document.querySelector('[data-test-script-state=notRunning] [data-testid=stMain]')
@@ -42,9 +45,13 @@ def time_pages(study: Path, size: str) -> Iterator[Comparison]:
         serving(study, stdout=subprocess.DEVNULL) as server,
     ):
         page = new_page(browser)
-        for name, title, _ in (each for section in PAGES.values() for each in section if each[0] != "start"):
-            url = f"{server.url}/{name}".removesuffix("overview")
-            work = f"{title} page, {size} study (cold: {_load(page, url):.2g} s)"
+
+        def compared(work: str, url: str, target: float | None) -> Comparison:
+            cold = _load(page, url)
             visits = [(_load(page, url), _load(page, floor.url)) for _ in range(_WARM_VISITS)]
             warm, least = map(median, zip(*visits, strict=True))
-            yield Comparison(work, "an empty page", warm, least, 1 / 3)
+            return Comparison(f"{work} (cold: {cold:.2g} s)", "an empty page", warm, least, target)
+
+        yield compared("A bare Streamlit page with a chart and a table of one value", f"{floor.url}?chart=1", None)
+        for name, title, _ in (each for section in PAGES.values() for each in section if each[0] != "start"):
+            yield compared(f"{title} page, {size} study", f"{server.url}/{name}".removesuffix("overview"), 1 / 3)
