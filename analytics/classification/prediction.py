@@ -16,6 +16,7 @@ from analytics.errors import AnalysisError
 
 EXAMPLES = 4
 DECIDING_MEASURES = 8
+CELLS_AT_ONCE = 500
 TURNS = 10
 
 
@@ -57,7 +58,9 @@ def type_cells(
         raise AnalysisError("Without the cells that both studies hold, too few labelled cells are left to learn from.")
     with one_thread():
         model = Ensemble(training, target, groups, seed, either_way_up=either_way_up)
-        return Typed(_explained(model, target, table, cells), model.view.needs_upright_cells)
+        batches = np.array_split(np.arange(len(cells)), -(-len(cells) // max(CELLS_AT_ONCE, len(groups))))
+        parts = [_explained(model, target, table.take(rows), cells[rows]) for rows in batches]
+    return Typed({name: pl.concat(part[name] for part in parts) for name in parts[0]}, model.view.needs_upright_cells)
 
 
 def _explained(model: Ensemble, target: Target, table: Predictors, cells: NDArray[np.str_]) -> dict[str, pl.DataFrame]:

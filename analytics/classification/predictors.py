@@ -1,5 +1,6 @@
 """The table that models learn from."""
 
+import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -45,9 +46,13 @@ class Predictors:
         return not all(np.array_equal(*cell, equal_nan=True) for cell in zip(self.values, self.flipped, strict=True))
 
     def take(self, rows: NDArray) -> "Predictors":
+        if _is_whole(rows, len(self.values)):
+            return self
         return replace(self, values=self.values[rows], flipped=self.flipped[rows])
 
     def select(self, positions: Sequence[int]) -> "Predictors":
+        if _is_whole(np.array(positions, np.intp), len(self.columns)):
+            return self
         return Predictors([self.columns[p] for p in positions], self.values[:, positions], self.flipped[:, positions])
 
     def with_indicators(self) -> "Predictors":
@@ -66,11 +71,13 @@ class Predictors:
     def fingerprints(self) -> list[bytes | None]:
         """Equal for cells with the same measurements, either way up; None where a match could be chance."""
         measured = self.select([p for p, column in enumerate(self.columns) if column.source != ATTRIBUTES])
-        drawn, flipped = (np.nan_to_num(values, nan=np.inf) + 0.0 for values in (measured.values, measured.flipped))
-        return [
-            min(row.tobytes(), other.tobytes()) if _is_telling(row) else None
-            for row, other in zip(drawn, flipped, strict=True)
-        ]
+        pairs = (np.nan_to_num(pair, nan=np.inf) + 0.0 for pair in zip(measured.values, measured.flipped, strict=True))
+        return [min(hashlib.sha256(row).digest() for row in pair) if _is_telling(pair[0]) else None for pair in pairs]
+
+
+def _is_whole(index: NDArray, size: int) -> bool:
+    """Whether an index takes everything in order, so that a table of hundreds of megabytes need not be copied."""
+    return np.array_equal(np.arange(size)[index], np.arange(size))
 
 
 def _is_telling(row: NDArray[np.float64]) -> bool:
@@ -100,6 +107,8 @@ def _spelling(value: str) -> str:
 
 
 def side_by_side(tables: Sequence[Predictors]) -> Predictors:
+    if len(tables) == 1:
+        return tables[0]
     return Predictors(
         [column for table in tables for column in table.columns],
         np.hstack([table.values for table in tables]),

@@ -17,6 +17,7 @@ PALETTE = (*_OKABE_ITO, "#DDCC77", "#7A68C9", "#AA3377", "#999933", "#44AA99", "
 ACCENT = PALETTE[0]
 GREY = "#9AA0A6"  # Missing values, reference lines, and text that must show in both themes.
 
+_MOST_MARKS_WORDED = 500  # Wording more for screen readers would only slow the page: they have the data to download.
 _frames: ContextVar[dict[str, pl.DataFrame]] = ContextVar("frames")
 
 
@@ -47,6 +48,8 @@ class Figure:
         frames: dict[str, pl.DataFrame] = {}
         _frames.set(frames)
         specification: dict[str, Any] = self.chart.to_dict(validate=False)
+        if any(frame.height > _MOST_MARKS_WORDED for frame in frames.values()):
+            specification["config"] = specification.get("config", {}) | {"mark": {"aria": False}}
         return specification | {"datasets": specification.get("datasets", {}) | frames}
 
 

@@ -1,7 +1,5 @@
 """A cell's sweeps, f–I curve and spike landmarks. Each function takes the study first, so that pages can cache it."""
 
-from typing import Any
-
 import altair as alt
 import numpy as np
 import polars as pl
@@ -13,7 +11,6 @@ from queries.study import Study
 
 _TIME_BINS = 700
 _SPIKE_MARGIN_MS = 2
-_AS_SAMPLED: dict[str, Any] = {"order": False, "aria": False}  # A browser need not sort samples, or word each one.
 _VOLTAGE = alt.Y("voltage_mv:Q", title="mV", scale=alt.Scale(zero=False, padding=12))
 
 
@@ -47,7 +44,7 @@ def sweeps_figure(study: Study, cell: str, numbers: tuple[int, ...]) -> Figure:
     )
     lines = (
         alt.Chart(rows)
-        .mark_line(strokeWidth=1, clip=True, **_AS_SAMPLED)
+        .mark_line(strokeWidth=1, clip=True, order=False)
         .encode(
             x=alt.X("time_ms:Q", title="ms", scale=alt.Scale(zero=False, nice=False), axis=alt.Axis(tickCount=10)),
             y=_VOLTAGE,
@@ -93,7 +90,7 @@ def spike_figure(study: Study, cell: str, spike: int) -> Figure | None:
     numbers = [alt.Tooltip(f"{name}:Q", format=".3f") for name in ("time_ms", "voltage_mv")]
     is_rising = "datum.landmark === 'onset' || datum.landmark === 'half_rise'"
     chart = alt.layer(
-        alt.Chart(trace).mark_line(color=ACCENT, **_AS_SAMPLED).encode(x=x, y=_VOLTAGE),
+        alt.Chart(trace).mark_line(color=ACCENT, order=False).encode(x=x, y=_VOLTAGE),
         points.mark_line(color=GREY, strokeDash=[4, 3], strokeWidth=1).encode(detail="voltage_mv:N"),
         points.mark_circle(color=PALETTE[1], size=80, opacity=1).encode(tooltip=["name:N", *numbers]),
         points.transform_filter(is_rising).mark_text(align="right", dx=-8, dy=-8, color=GREY).encode(text="name:N"),
@@ -120,7 +117,7 @@ def firing_patterns(study: Study, titles: tuple[tuple[str, str], ...]) -> Figure
     rows = pl.concat(traces)
     chart = (
         alt.Chart(rows, width=250, height=110)
-        .mark_line(color=ACCENT, strokeWidth=1, **_AS_SAMPLED)
+        .mark_line(color=ACCENT, strokeWidth=1, order=False)
         .encode(x=alt.X("time_ms:Q", title="ms", axis=alt.Axis(tickCount=4)), y=_VOLTAGE, detail="cell:N")
         .add_params(cell_click())
         .facet(alt.Facet("title:N", title=None, sort=[title for _, title in titles]), columns=3)

@@ -100,7 +100,7 @@ def parallel_votes(run: Run) -> Figure:
     )
     chart = (
         alt.Chart(lines)
-        .mark_line(opacity=0.35, strokeWidth=1)
+        .mark_line(opacity=0.35, strokeWidth=1, order=False)
         .encode(
             x=alt.X(
                 "axis:N",

@@ -2,11 +2,13 @@
 
 import numpy as np
 import pytest
+from polars.testing import assert_frame_equal
 from scipy.optimize import approx_fprime
 from scipy.stats import percentileofscore
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF
 
+from analytics.classification import prediction
 from analytics.classification.ensemble import process
 from analytics.classification.ensemble.model import Ensemble
 from analytics.classification.ensemble.orientation import CommonWayUp
@@ -129,6 +131,16 @@ def test_told_to_ignore_the_sign_it_gives_a_cell_and_its_mirror_image_the_same_p
         for each in (new, table(new.flipped, new.values))
     )
     assert over == pytest.approx(drawn)
+
+
+def test_cells_are_typed_alike_in_batches(random, monkeypatch):
+    labels = random.integers(2, size=80)
+    cells = leaning(random, labels, labels == 1)
+    given = cells.take(slice(30)), target(labels[:30]), np.arange(30), cells.take(slice(30, None))
+    whole = type_cells(*given, np.arange(50).astype(str), 0, False).tables
+    monkeypatch.setattr(prediction, "CELLS_AT_ONCE", 1)
+    for name, rows in type_cells(*given, np.arange(50).astype(str), 0, False).tables.items():
+        assert_frame_equal(rows, whole[name], rel_tol=1e-3, abs_tol=1e-4)
 
 
 def test_a_reason_says_whether_its_value_is_of_the_turned_cell(random):
