@@ -76,9 +76,9 @@ def _notes(
         if cells < FEWEST_CELLS:
             return "Too few cells for a reliable interval."
         if code is not None and carried[code] < FEWEST_CARRIERS:
-            return "Too rare for a reliable interval."
+            return "Raters agree on it in too few cells for a reliable interval."
         if carried.sum() - (carried.max() if code is None else carried[code]) < FEWEST_CARRIERS:
-            return "All but one category are too rare for a reliable interval."
+            return "Beyond one category, raters agree in too few cells for a reliable interval."
         if frequency @ (is_split.any(axis=1) if code is None else is_split[:, code]) < FEWEST_CARRIERS:
             return "Too few disagreements for a reliable interval."
         return None

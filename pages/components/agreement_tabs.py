@@ -81,10 +81,8 @@ def disputes(run: Run, feature: str) -> None:
         st.info("No two raters disagree on a cell.", icon=":material/info:")
         return
     undecided = rows.filter(2 * pl.col("votes") <= pl.col("raters")).height
-    finding(
-        f"Raters differ on {rows.height:,} of {compared.height:,} cells. On {undecided:,}, no category has more than "
-        "half of the votes."
-    )
+    split = f" On {undecided:,}, no category has more than half of the votes." if undecided else ""
+    finding(f"Raters differ on {rows.height:,} of {compared.height:,} cells.{split}")
     show_figure(kept(charts.disputed, run, feature))
     show_table(rows, f"Disputed cells of {feature}")
     st.caption("Lowest agreement first; cells with under half the usual number of raters come last.")

@@ -8,6 +8,7 @@ import polars as pl
 import streamlit as st
 
 from data.plurals import counted
+from data.sources import NO_FOLDER
 from pages.components import session
 from pages.components.text import plain
 from pages.components.work import show_progress
@@ -47,6 +48,7 @@ def show_outcome(job: jobs.Job, key: str) -> bool:
     counts = files["status"].value_counts().sort("status").rows()
     st.markdown(", ".join(f"{number:,} {status}" for status, number in counts) + ".")
     files = files.with_columns(pl.col("notes").str.replace("--replace", "“Replace” ticked", literal=True))
+    files = files.with_columns(pl.col("file").str.strip_prefix(f"{NO_FOLDER}/"))
     files = files.sort(pl.col("status") != "refused", pl.col("notes") == "", maintain_order=True)
     if files["notes"].str.len_chars().gt(60).any():  # Tall rows wrap their text.
         widths = {"file": 170, "cell": 120, "status": 80, "notes": 500}

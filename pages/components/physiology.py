@@ -30,7 +30,7 @@ def about_cell(cell: str) -> str:
 
 def about_all(stored: dict[str, dict[str, Any]]) -> str:
     flagged = sum(bool(row["flags"]) for row in stored.values())
-    return f"The study has {counted(len(stored), 'recorded cell')}, with a flag on {flagged or 'none'}."
+    return f"The study has {counted(len(stored), 'recorded cell')}, {flagged or 'none'} of them flagged."
 
 
 def show_cell(stored: dict[str, Any]) -> None:

@@ -65,7 +65,7 @@ def heat_map(
 
 def features(run: Run) -> Figure:
     rows = run.table("agreement_coefficients").filter(pl.col("category").is_null(), statistic="fleiss_pi")
-    caption = "0 is chance and 1 is unanimity. Lines are 95% intervals."
+    caption = "0 is chance and 1 is unanimity. 95% intervals; hollow where the cells are too few."
     return Figure("Agreement on each feature", forest(rows, "feature", "Fleiss' pi"), rows, caption)
 
 

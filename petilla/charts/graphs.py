@@ -1,5 +1,6 @@
 """Directed graphs as small multiples, all with one layout."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -22,14 +23,18 @@ def graphs(title: str, titles: Mapping[int, str], arcs: pl.DataFrame, features: 
     radius = max(52 if len(shown) > 4 else 80, 9 * len(features))
     columns = int(np.clip(_WIDTH // (2 * (radius + label_width) + 40), 1, len(shown)))
     width = _WIDTH if len(shown) > 1 else _WIDTH / 2
-    across, down = width / columns, 2 * radius + 80
+    across = width / columns
+    wrapped = [textwrap.wrap(titles[graph], int(across / 6.5), max_lines=3, placeholder=" …") for graph in shown]
+    above = radius + 20 + 14 * max(map(len, wrapped))
+    down = above + radius + 46
     rows, places = divmod(np.arange(len(shown)), columns)
     centres = pl.DataFrame(
         {
             "graph": pl.Series(shown, dtype=pl.Int32),
             "title": [titles[graph] for graph in shown],
+            "heading": ["\n".join(lines) for lines in wrapped],
             "x": (places + 0.5) * across,
-            "y": rows * down + radius + 48,
+            "y": rows * down + above + 14,
         }
     )
     outward = positions(len(features)) * (1, -1)
@@ -51,7 +56,7 @@ def graphs(title: str, titles: Mapping[int, str], arcs: pl.DataFrame, features: 
         strokeWidth=alt.StrokeWidth("weight:Q", scale=alt.Scale(domain=[0, 1], range=[0.3, 2.4]), legend=None),
         tooltip=["parent:N", "child:N", *tips],
     )
-    dots = alt.Chart(nodes.drop("title")).encode(**at, tooltip="feature:N")
+    dots = alt.Chart(nodes.drop("title", "heading")).encode(**at, tooltip="feature:N")
     labels = dots.mark_text(
         color=GREY,
         fontSize=12,
@@ -61,13 +66,13 @@ def graphs(title: str, titles: Mapping[int, str], arcs: pl.DataFrame, features: 
         dy=alt.expr("13 * datum.dy"),
     ).encode(text="feature:N")
     headings = alt.Chart(centres).mark_text(
-        color=GREY, dy=-radius - 34, fontSize=12, fontWeight="bold", limit=across - 8
+        color=GREY, dy=-above, fontSize=12, fontWeight="bold", limit=across - 4, lineBreak="\n"
     )
     chart = alt.layer(
         lines,
         dots.mark_circle(color=GREY, size=70, opacity=1),
         labels,
-        headings.encode(**at, text="title:N", tooltip="title:N"),
+        headings.encode(**at, text="heading:N", tooltip="title:N"),
     ).properties(width=width, height=height)
     caption = "An arrow is a dependence, not a cause."
     if arcs["edge_confidence"].count():

@@ -9,6 +9,9 @@ import vl_convert
 from petilla.charts.figure import Figure
 
 _WIDTH = 640  # For a chart that would stretch to the page.
+_FONT = (
+    "Liberation Sans, Arial, Helvetica, sans-serif"  # Text is laid out in the first, whose widths the next two share.
+)
 
 
 def _specification(figure: Figure, is_simulated: bool) -> dict[str, Any]:
@@ -19,6 +22,7 @@ def _specification(figure: Figure, is_simulated: bool) -> dict[str, Any]:
     }
     config = specification["config"] = dict(specification.get("config", {}))
     config["view"] = config.get("view", {}) | {"continuousWidth": _WIDTH, "discreteWidth": _WIDTH}
+    config["font"] = _FONT
     config["axis"] = {"labelLimit": 260} | config.get("axis", {})
     if specification.get("width") == "container":
         specification["width"] = _WIDTH

@@ -32,13 +32,13 @@ def search_gaps(raters: pl.DataFrame) -> Figure:
     chart = alt.Chart(rows).mark_bar(color=ACCENT)
     chart = chart.encode(
         x=alt.X("rater:N", sort="-y"),
-        y=alt.Y("gap:Q", title="best log K2 − greedy log K2"),
+        y=alt.Y("gap:Q", title="Gap in log K2"),
         tooltip=["rater:N", *(alt.Tooltip(f"{name}:Q", format=",.2f") for name in rows.columns[1:])],
     )
     caption = (
         "A gap of 3 means that the best graph makes the rater's answers 20 times as probable; 7, about 1,000 times."
     )
-    return Figure("What greedy search loses", chart.properties(height=260), rows, caption)
+    return Figure("What greedy search loses", chart.properties(height=320), rows, caption)
 
 
 def posteriors(rows: pl.DataFrame, chosen: Sequence[str], variables: Variables) -> Figure:

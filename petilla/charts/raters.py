@@ -29,7 +29,7 @@ def influence(run: Run) -> Figure:
         color=alt.condition("datum.is_outlier", alt.value(APART), alt.value(ACCENT))
     )
     names = (
-        base.mark_text(dy=-11, color=APART, limit=90)
+        base.mark_text(dy=alt.expr("datum.place === 1 ? -10 : 11"), color=APART, limit=90)
         .encode(text="rater:N")
         .transform_window(
             place="row_number()", sort=[{"field": "pi_change", "order": "descending"}], groupby=["feature"]
@@ -37,7 +37,7 @@ def influence(run: Run) -> Figure:
         .transform_filter("datum.is_outlier && datum.place <= 2")
     )
     caption = "A dot is a rater. Orange ones stand apart."
-    return Figure("Which raters stand apart", (dots + names).properties(height=alt.Step(ROW + 4)), rows, caption)
+    return Figure("Which raters stand apart", (dots + names).properties(height=alt.Step(ROW + 14)), rows, caption)
 
 
 def left_out(run: Run, feature: str) -> Figure:

@@ -97,6 +97,8 @@ def undo(
     study = open_study(path)
     if import_id:
         from petilla.imports.undo import undo_import
+        from petilla.work import progress
 
         undo_import(study, import_id)
+        progress.note(f"Undid {import_id}. The table lists the imports that remain.")
     print_table(study.read("imports.all"), output_format)

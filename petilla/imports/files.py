@@ -88,7 +88,7 @@ class Intake:
             return file.refused(source.problem or "the file has no name for the cell to take. Rename it.")
         if self._replaces(file) and not (self._may_replace or self.held[file.cell].get("origin") == source.origin):
             return file.refused(
-                f"the cell already has another {self._noun}, from {self.held[file.cell]['file']}. "
+                f"the cell already has another {self._noun}, from an earlier import of {self.held[file.cell]['file']}. "
                 "Rename this file, or import it with --replace."
             )
         return file

@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from petilla.studies import open_study
+from petilla.work import progress
 
 
 @contextmanager
@@ -19,3 +20,4 @@ def destination(path: Path, is_trial: bool) -> Iterator[Path]:
         if path.exists():
             open_study(path).outline(copy)
         yield copy
+    progress.note("This is a dry run: the study was not changed.")

@@ -70,7 +70,7 @@ def _by_their_votes(run: Run) -> str:
         is_unanswered = not several and 1 - float(rows["share"].sum()) > leading["share"][0]
         names = "no answer" if is_unanswered else " and ".join(leading.filter(is_worth_naming)["name"])
         parts.append(f"{names} ({counted(rows['cells'][0], 'cell')})")
-    opening = "They stand out by votes for" if several else "Their commonest answers are"
+    opening = "They stand out by votes for" if several else "By cluster, the commonest answers are"
     return f"{opening} {listed(parts, 8)}."
 
 

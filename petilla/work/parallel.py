@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextvars import ContextVar
@@ -59,6 +60,17 @@ def _window(tasks: Iterator[bytes], workers: int) -> Iterator[bytes]:
             return
 
 
+def _end_with(parent: int) -> None:
+    """A worker whose command was killed would otherwise wait for ever, with its memory."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
 def _results(function: Callable[..., R], tasks: Iterator[tuple[Any, ...]], count: int | None, jobs: int) -> Iterator[R]:
     workers, busy = jobs or os.cpu_count() or 1, 0.0
     for done, task in enumerate(tasks):
@@ -75,7 +87,7 @@ def _results(function: Callable[..., R], tasks: Iterator[tuple[Any, ...]], count
     import joblib
 
     pickled = _pickled(function, tasks)
-    with joblib.Parallel(workers, return_as="generator") as pool:
+    with joblib.Parallel(workers, return_as="generator", initializer=_end_with, initargs=(os.getpid(),)) as pool:
         # joblib runs ahead of a slow consumer without bound, so it is given the tasks a window at a time.
         while window := list(_window(pickled, workers)):
             yield from pool(map(joblib.delayed(_call), window))

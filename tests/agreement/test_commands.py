@@ -64,7 +64,9 @@ def test_gardener_raters_left_out(cli, gardener_ratings, reference):
 def test_gardener_outliers_and_rare_categories_are_named(cli, gardener_ratings):
     outliers = cli.table("agreement", gardener_ratings, "--table", "raters").filter("is_outlier")
     assert {("F1", "33"), ("F3", "33"), ("F6", "23")} <= set(outliers.select("feature", "rater").rows())
-    assert "F5 chandelier, F5 Cajal-Retzius: Too rare" in cli("agreement", gardener_ratings).messages
+    assert (
+        "F5 chandelier, F5 Cajal-Retzius: Raters agree on it in too few" in cli("agreement", gardener_ratings).messages
+    )
 
 
 def test_the_papers_test_follows_the_scheme(cli, gardener_ratings):

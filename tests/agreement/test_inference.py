@@ -35,7 +35,7 @@ def test_a_rare_category_is_marked():
     rng = np.random.default_rng(0)
     table = coefficient_table(simulated(rng, 200, 8, [0.6, 0.39, 0.01], 0.8), rng)
     assert table.filter(~pl.col("is_reliable")).select("category", "note").unique().rows() == [
-        ("c", "Too rare for a reliable interval.")
+        ("c", "Raters agree on it in too few cells for a reliable interval.")
     ]
 
 

@@ -1,6 +1,7 @@
 """A real Dask scheduler and two workers, on loopback."""
 
 import os
+import select
 import subprocess
 import sys
 import threading
@@ -70,6 +71,23 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(cli, cluster, tmp
         )
     assert victim.poll() is not None
     assert results[0] == results[1] and all(results[0])
+
+
+def test_local_workers_end_when_their_command_is_killed():
+    script = """
+import os, time
+from petilla.work import parallel
+parallel._WORTH_WORKERS_SECONDS = -1
+for worker in parallel.map_tasks(os.getpid, [()] * 3, jobs=2, description=""):
+    if worker != os.getpid():
+        print(worker, flush=True)
+        time.sleep(600)
+"""
+    with subprocess.Popen([sys.executable, "-c", script], cwd=ROOT, stdout=-1, stderr=subprocess.DEVNULL) as command:
+        worker = int(command.stdout.readline())
+        command.kill()
+        # The pipe ends only when every process that inherited it has.
+        assert select.select([command.stdout], [], [], 120)[0] and command.stdout.read() == b"", worker
 
 
 def test_an_absent_scheduler_is_named(cli, tmp_path, written, monkeypatch):
