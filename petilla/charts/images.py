@@ -9,9 +9,8 @@ import vl_convert
 from petilla.charts.figure import Figure
 
 _WIDTH = 640  # For a chart that would stretch to the page.
-_FONT = (
-    "Liberation Sans, Arial, Helvetica, sans-serif"  # Text is laid out in the first, whose widths the next two share.
-)
+# Text is laid out in the first font, whose widths the next two share. The paddings leave room for a wider one.
+_FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 
 
 def _specification(figure: Figure, is_simulated: bool) -> dict[str, Any]:
@@ -23,11 +22,17 @@ def _specification(figure: Figure, is_simulated: bool) -> dict[str, Any]:
     config = specification["config"] = dict(specification.get("config", {}))
     config["view"] = config.get("view", {}) | {"continuousWidth": _WIDTH, "discreteWidth": _WIDTH}
     config["font"] = _FONT
-    config["axis"] = {"labelLimit": 260} | config.get("axis", {})
+    config["axis"] = {"labelLimit": 260, "titlePadding": 14} | config.get("axis", {})
+    config["legend"] = {"columnPadding": 22} | config.get("legend", {})
     if specification.get("width") == "container":
         specification["width"] = _WIDTH
-    title = {"text": figure.title, "anchor": "start", "subtitle": "Simulated data" if is_simulated else ""}
-    return specification | {"title": title, "background": "white", "padding": 10}
+    title = {
+        "text": figure.title,
+        "anchor": "start",
+        "offset": 16,
+        "subtitle": "Simulated data" if is_simulated else "",
+    }
+    return specification | {"title": title, "background": "white", "padding": 20}
 
 
 def to_svg(figure: Figure, is_simulated: bool) -> str:
