@@ -133,11 +133,15 @@ class Database:
             earlier = copies.published_state(target)
             if earlier and earlier.last_write == self.read(Call("study.last_write")).item():
                 return
-            with self._transaction() as cursor:
-                if not (copies.has_current_vectors(cursor, earlier) and target.stat().st_size > _WORTH_REUSING_BYTES):
-                    earlier = None
+            earlier = earlier if earlier and self._is_worth_reusing(target, earlier) else None
             with self._writing_to(target, "published", mode & 0o444, is_new=earlier is None) as cursor:
                 copies.fill_public(cursor, earlier, disguised=content == "pseudonyms")
+
+    def _is_worth_reusing(self, copy: Path, shown: copies.State) -> bool:
+        if copy.stat().st_size <= _WORTH_REUSING_BYTES:
+            return False
+        with self._transaction() as cursor:
+            return copies.has_current_vectors(cursor, shown)
 
     @contextmanager
     def _writing_to(
