@@ -15,7 +15,7 @@ from tests.morphometrics.cells import measured
 
 CELLS = 50
 NEURITES = {"axon": neurom.AXON, "dendrite": neurom.BASAL_DENDRITE, "cell": neurom.ANY_NEURITE}
-RADII = list(range(20, 401, 60))
+RADII = list(range(20, 401, 20))
 
 
 def is_plain(cell):
